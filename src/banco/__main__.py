@@ -1,0 +1,3 @@
+from banco.cli.main import main
+
+main()

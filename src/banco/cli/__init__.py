@@ -1,0 +1,1 @@
+"""Arguments in, one public function, a presenter out."""

@@ -1,0 +1,110 @@
+"""The `banco` program: finds the command, and turns errors into messages and exit codes."""
+
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from banco import __version__, progress
+from banco.cli.bars import progress_bar
+from banco.errors import BancoError, InputError, quote, suggest
+from banco.present.terminal import harmless
+
+COMMANDS = (
+    *("games", "show", "shuffle", "play", "rate", "judge", "convert"),
+    *("odds", "advise", "strategy", "risk", "simulate", "tune", "report"),
+)
+
+
+class Commands(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            raise click.UsageError(f"There is no command {quote(cmd_name)}. {suggest(cmd_name, COMMANDS)}", ctx)
+        found: click.Command = getattr(import_module(f"banco.cli.commands.{cmd_name}"), cmd_name)
+        return found
+
+
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="\b\nExamples:\n  banco play skat-poker\n  banco odds poker --set cards=7\n  banco odds --help",
+)
+@click.version_option(__version__, message="banco %(version)s")
+def banco() -> None:
+    """Card games against the bank: play them, judge them, and get their exact odds, best play and risk of ruin.
+
+    GAME is a built-in name (see `banco games`) or the path of a game file.
+    """
+
+
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(record.getMessage())
+
+
+def complain(message: str) -> None:
+    first, *rest = map(harmless, message.split("\n"))
+    print(f"banco: {first}", *rest, sep="\n  ", file=sys.stderr)
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        with banco.make_context("banco", list(arguments)) as context:
+            banco.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except BancoError as error:
+        complain(str(error))
+        return 2 if isinstance(error, InputError) else 1
+    except (KeyboardInterrupt, click.Abort):
+        complain("interrupted")
+        return 130
+    except BrokenPipeError:
+        _discard_output()
+    except MemoryError:
+        complain("out of memory\nAsk a smaller question, or estimate it with `banco simulate`.")
+        return 1
+    except OSError as error:
+        complain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
+        _discard_output()
+        return 1
+    return 0
+
+
+def _discard_output() -> None:
+    """Python flushes again as it exits, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A C locale claims ASCII, though its terminal rarely is.
+            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="backslashreplace")
+    progress.log.addHandler(Notices())
+    progress.log.setLevel(logging.INFO)
+    progress.log.propagate = False
+    if sys.stderr.isatty():
+        progress.display.set(progress_bar)
+    try:
+        status = run(sys.argv[1:])
+    except Exception as error:
+        if os.environ.get("BANCO_DEBUG"):
+            raise
+        complain(f"internal error: {error!r}\nThis is a fault in banco. Set BANCO_DEBUG=1 to see where it arose.")
+        status = 1
+    sys.exit(status)

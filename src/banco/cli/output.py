@@ -1,0 +1,38 @@
+"""Standard output in the form that was asked for: text, JSON or CSV."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from banco.present.document import Block, document
+from banco.present.spreadsheet import write_csv
+from banco.present.terminal import Terminal
+from banco.results.base import Result
+
+
+def terminal() -> Terminal:
+    if not sys.stdout.isatty():
+        return Terminal()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Terminal(colour, min(shutil.get_terminal_size().columns, 100))
+
+
+@dataclass(frozen=True)
+class Output:
+    form: Literal["text", "json", "csv"]
+
+    def show(self, result: Result) -> None:
+        if self.form == "json":
+            print(json.dumps(result.to_dict(), allow_nan=False))
+        else:
+            self.write(document(result))
+
+    def write(self, blocks: Iterable[Block]) -> None:
+        if self.form == "csv":
+            write_csv(blocks, sys.stdout)
+        else:
+            sys.stdout.writelines(f"{line}\n" for line in terminal().lines(blocks))

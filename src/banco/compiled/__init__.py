@@ -1,0 +1,1 @@
+"""Rows compiled to look-up tables, shared by counting and dealing."""

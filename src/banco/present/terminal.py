@@ -1,0 +1,85 @@
+"""Blocks as lines for a terminal: coloured on one, plain when piped."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import click
+
+from banco.present.document import Block, Cell, Drawing, Facts, Heading, Note, Table, Tone
+
+# Control codes and changes of text direction: in a user's text they would drive the terminal.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# A streamed table takes its column widths from this many rows.
+_ROWS_MEASURED = 1000
+
+
+def harmless(text: str) -> str:
+    return text if text.isprintable() else _UNSAFE.sub(lambda code: ascii(code[0])[1:-1], text)
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+@dataclass(frozen=True)
+class Terminal:
+    colour: bool = False
+    columns: int = 100
+
+    def lines(self, blocks: Iterable[Block]) -> Iterator[str]:
+        for_people = (block for block in blocks if not (isinstance(block, Table) and block.use == "csv"))
+        for place, block in enumerate(for_people):
+            if place:
+                yield ""
+            yield from self._block(block)
+
+    def _block(self, block: Block) -> Iterable[str]:
+        match block:
+            case Heading(text):
+                return [self.paint(harmless(text), "strong")]
+            case Note(text, tone):
+                lines = textwrap.wrap(harmless(text), self.columns, break_long_words=False, break_on_hyphens=False)
+                return [self.paint(line, tone) for line in lines]
+            case Facts(items):
+                widths = [max(width(harmless(label)) for label, _ in items), 0]
+                return [self.row([Cell(label, tone="muted"), text], widths, [False, False]) for label, text in items]
+            case Drawing(drawn):
+                return map(harmless, drawn)
+            case Table():
+                return self._table(block)
+
+    def _table(self, table: Table) -> Iterator[str]:
+        rows = iter(table.rows)
+        first = list(islice(rows, _ROWS_MEASURED))
+        columns = list(zip(table.columns, *first, strict=True))
+        widths = [max(width(harmless(c if isinstance(c, str) else c.text)) for c in column) for column in columns]
+        right = [any(isinstance(c, Cell) and c.value is not None for c in column) for column in columns]
+        if table.title:
+            yield self.paint(harmless(table.title), "strong")
+        yield self.row([Cell(name, tone="muted") for name in table.columns], widths, right)
+        for row in chain(first, rows):
+            yield self.row(row, widths, right)
+
+    def row(self, cells: Sequence[Cell | str], widths: Sequence[int], right: Sequence[bool]) -> str:
+        parts = []
+        for cell, room, flush_right in zip(cells, widths, right, strict=True):
+            text = harmless(cell if isinstance(cell, str) else cell.text)
+            gap = " " * (room - width(text))
+            if self.colour and isinstance(cell, Cell):
+                text = self.paint(text, cell.tone)
+            parts.append(gap + text if flush_right else text + gap)
+        return "  ".join(parts).rstrip()
+
+    def paint(self, text: str, tone: Tone) -> str:
+        if not self.colour or tone == "plain" or not text:
+            return text
+        if tone in ("strong", "muted"):
+            return click.style(text, bold=tone == "strong" or None, dim=tone == "muted" or None)
+        return click.style(text, fg=tone)

@@ -1,0 +1,1 @@
+"""The frozen answers that the public functions return."""

@@ -1,0 +1,34 @@
+"""The value of each move in one hand."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from banco.cards.card import Card, Hand
+from banco.results.base import Result, optional
+from banco.rules.game import Game
+
+
+@dataclass(frozen=True)
+class Option:
+    move: str  # stand, hit, double, split or surrender; in a draw game, "hold Ah Kh" or "draw all"
+    ev: float
+    cost: float  # what is lost against the best move
+    ev_exact: Fraction | None = optional()
+    hold: Hand | None = optional()
+    chances: Mapping[str, float] | None = optional()  # of each row, after the draw
+
+
+@dataclass(frozen=True)
+class Advice(Result):
+    game: Game
+    cards: Hand
+    hand: str  # what the cards are now: their row, or "soft 17"
+    options: tuple[Option, ...]  # best first
+    up: Card | None = optional()
+    seen: Hand = ()
+    notes: tuple[str, ...] = ()
+
+
+# Takes a decision in `play`, by returning one of the advice's options.
+Chooser = Callable[[Advice], Option]

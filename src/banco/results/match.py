@@ -1,0 +1,43 @@
+"""A shuffled deck, and a match as it was played."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from banco.cards.card import Hand
+from banco.results.base import Result, optional
+from banco.rules.game import Game
+from banco.rules.terms import End, Terms
+
+
+@dataclass(frozen=True)
+class Shuffle(Result):
+    game: Game
+    seed: int
+    cards: Hand
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Round:
+    round: int = 0
+    cards: Hand  # the player's, as the round ended; after a split, those of all the hands
+    hand: str
+    net: Fraction
+    player: Fraction = Fraction(0)
+    bank: Fraction | None = None  # None is unlimited
+    bank_cards: Hand | None = optional()
+    bank_hand: str | None = optional()
+    dealt: Hand | None = optional()  # before a draw
+    held: Hand | None = optional()
+    split_hands: tuple[Hand, ...] | None = optional()
+    moves: tuple[str, ...] | None = optional()
+
+
+@dataclass(frozen=True)
+class Match(Result):
+    game: Game
+    seed: int
+    terms: Terms
+    rounds: tuple[Round, ...]
+    end: End
+    notes: tuple[str, ...] = ()

@@ -1,0 +1,15 @@
+"""A strategy that a person can learn."""
+
+from dataclasses import dataclass
+
+from banco.results.base import Result
+from banco.rules.game import Game
+
+
+@dataclass(frozen=True)
+class Strategy(Result):
+    """Each kind of game that has decisions adds its own `chart`."""
+
+    game: Game
+    ev: float  # of playing by the chart
+    best_ev: float  # of best play

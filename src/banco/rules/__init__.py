@@ -1,0 +1,1 @@
+"""A game as frozen, validated data, and the plain reading of its rules."""

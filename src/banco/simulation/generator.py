@@ -1,0 +1,33 @@
+"""Random words from xoshiro128++ (Blackman and Vigna), in lanes that run side by side."""
+
+import numpy as np
+from numba import uint32 as u32
+from numpy.typing import NDArray
+
+from banco import seeds
+from banco.compiled.jit import kernel
+
+LANES = 64
+
+Words = NDArray[np.uint32]
+
+
+def start(seed: int, block: int) -> Words:
+    """The state of one block's lanes: all their first words, then all their second, and so on."""
+    return np.frombuffer(seeds.stream(seed, "simulate", block, 16 * LANES), "<u4").astype(np.uint32)
+
+
+@kernel
+def fill(state: Words, words: Words) -> None:
+    """Fill `words`, whose length is a multiple of LANES. Each step is cast back, or Numba would widen it."""
+    for step in range(len(words) // LANES):
+        out = words[step * LANES : (step + 1) * LANES]
+        for lane in range(LANES):
+            a, b, c, d = state[lane], state[LANES + lane], state[2 * LANES + lane], state[3 * LANES + lane]
+            mixed = u32(a + d)
+            out[lane] = u32(u32(u32(mixed << 7) | u32(mixed >> 25)) + a)
+            c, d = u32(c ^ a), u32(d ^ b)
+            state[lane] = u32(a ^ d)
+            state[LANES + lane] = u32(b ^ c)
+            state[2 * LANES + lane] = u32(c ^ u32(b << 9))
+            state[3 * LANES + lane] = u32(u32(d << 11) | u32(d >> 21))

@@ -1,0 +1,1 @@
+"""One deal at a time, in plain Python."""

@@ -1,0 +1,38 @@
+import json
+import logging
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from banco import progress
+from banco.cli.main import Notices, run
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Ran:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs a command line in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(progress.log, "handlers", [Notices(logging.WARNING)])
+
+    def invoke(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return invoke
