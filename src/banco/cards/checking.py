@@ -1,0 +1,61 @@
+"""Cards held against a deck and a size of hand."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from banco.cards.card import JOKER, PIPS, Card, Notation
+from banco.cards.deck import Deck
+from banco.cards.notation import RANK_NAMES, SUIT_NAMES, spell, spell_hand
+from banco.errors import InputError, quote
+
+
+def check_size(cards: Sequence[Card], size: int, notation: Notation) -> None:
+    if len(cards) != size:
+        held = "1 card" if len(cards) == 1 else f"{len(cards) or 'no'} cards"
+        shown = f": {quote(spell_hand(cards[:30], notation), 120)}" if cards else ""
+        raise InputError(f"{held} where this game needs {size}{shown}", f"Give exactly {size}.")
+
+
+def to_faces(cards: Sequence[Card], deck: Deck, notation: Notation) -> list[int]:
+    """The face of each card, if the deck holds them all at once. A card without a suit takes a face that is left."""
+    faces = [0] * len(cards)
+    taken: Counter[int] = Counter()
+    # The choosiest cards go first: those with a suit, and last the tens, which any picture may stand for.
+    for place in sorted(range(len(cards)), key=lambda i: 0 if cards[i].suit else 1 + (cards[i].rank == "T")):
+        choices = _choices(cards[place], deck)
+        face = next((face for face in choices if taken[face] < deck.counts[face]), None)
+        if face is None:
+            copies = sum(deck.counts[face] for face in choices)
+            raise _too_many(cards[place], copies, notation) if copies else _lacking(cards[place], deck, notation)
+        taken[face] += 1
+        faces[place] = face
+    return faces
+
+
+def _choices(card: Card, deck: Deck) -> list[int]:
+    if card in deck.faces:
+        return [deck.faces[card]]
+    if card.suit:
+        return []
+    ranks = [rank for rank, pips in PIPS.items() if pips == 10] if card.rank == "T" else [card.rank]
+    return [face for rank in ranks for face, other in enumerate(deck.cards) if other.rank == rank]
+
+
+def _too_many(card: Card, copies: int, notation: Notation) -> InputError:
+    name = spell(card, notation)
+    if copies == 1:
+        return InputError(f"{name} is there twice, but the deck has only one", "Take one out, or raise deck.copies.")
+    key = "deck.jokers" if card == JOKER else "deck.copies"
+    return InputError(f"too many of {name}: the deck has only {copies}", f"Take some out, or raise {key}.")
+
+
+def _lacking(card: Card, deck: Deck, notation: Notation) -> InputError:
+    if card == JOKER:
+        remedy = "Leave it out, or add jokers with --set deck.jokers=1."
+    elif card.rank not in deck.ranks:
+        remedy = f"Its ranks are {', '.join(RANK_NAMES[notation].get(rank, rank) for rank in deck.ranks)}."
+    elif card.suit and card.suit not in deck.suits:
+        remedy = f"Its suits are {', '.join(SUIT_NAMES[notation].get(suit, suit) for suit in deck.suits)}."
+    else:
+        remedy = "That card was taken out of the deck. Give another."
+    return InputError(f"this game's deck has no {spell(card, notation)}", remedy)

@@ -1,0 +1,120 @@
+"""Cards as people type them: the one reader behind the command line, hand files and game files."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from banco.cards.card import JOKER, Card, Hand
+from banco.cards.deck import Deck
+from banco.cards.own_names import BREAKS, GAPS, OwnNames, own_names
+from banco.cards.vocabulary import (
+    GERMAN_SUITS,
+    KNIGHT,
+    LETTER_RANKS,
+    PHRASES,
+    PICTURES,
+    RANK_WORDS,
+    SUIT_WORDS,
+    SYMBOLS,
+    TERSE_CARDS,
+)
+from banco.errors import InputError, quote
+
+CardsLike = str | Card | Iterable[str | Card]
+
+EXAMPLES = "Ah, 10♦, queen of spades, Kreuz As or 12 cuori"
+
+_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060\xad"))
+_BREAK = re.compile(f"[{BREAKS}]")
+_WORD = re.compile(f"[^{GAPS}]+")
+_RANK = "(?:10|[2-9tjqka])"
+_SYMBOL = f"[{''.join(SYMBOLS)}]"
+_TERSE = re.compile(f"{_RANK}(?:[cdhs]|{_SYMBOL})|{_SYMBOL}{_RANK}|[{''.join(PICTURES)}]")
+_BARE = re.compile(_RANK)
+_LOOSE_SYMBOL = re.compile(f"{_RANK}[{GAPS}]+{_SYMBOL}[{GAPS}]+{_RANK}", re.IGNORECASE)
+
+
+def as_hand(value: CardsLike, deck: Deck | None = None, *, suitless: bool = False) -> Hand:
+    """The cards of a text, of a Card, or of a list of texts and Cards."""
+    listed = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    items: Iterable[object] = value if listed else [value]  # type: ignore[assignment]
+    cards: list[Card] = []
+    for item in items:
+        if not isinstance(item, str | Card):
+            raise InputError(f"{quote(item)} is not a card", 'Give cards as text: "Ah Kd", or ["Ah", "Kd"].')
+        cards += parse_cards(str(item), deck, suitless=suitless)
+    return tuple(cards)
+
+
+def parse_cards(text: str, deck: Deck | None = None, *, suitless: bool = False) -> Hand:
+    """The cards in `text`, in order. The deck only supplies a game's own names: it need not hold the cards."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    names = own_names(deck.ranks, deck.suits) if deck else own_names((), ())
+    cards: list[Card] = []
+    for part in names.split(text):
+        if isinstance(part, Card):
+            cards.append(part)
+        else:
+            for clause in _BREAK.split(part):
+                cards += _clause(clause, names, suitless)
+    return tuple(cards)
+
+
+def _clause(text: str, names: OwnNames, suitless: bool) -> list[Card]:
+    """The cards of a text without commas, whose words may belong together."""
+    cards = [names.adopt(card) for card in _scan(_WORD.findall(text), names, suitless)]
+    if suitless and any(not card.suit and card != JOKER for card in cards) and (loose := _LOOSE_SYMBOL.search(text)):
+        raise InputError(f"the suit in {quote(loose[0])} could belong to either card", "Write it against its rank.")
+    return cards
+
+
+def _scan(words: Sequence[str], names: OwnNames, suitless: bool) -> Iterator[Card]:
+    """Takes the longest phrase at each step, so that `Pik As` is one card."""
+    folded = [word.casefold() for word in words]
+    start = 0
+    while start < len(words):
+        for length in (3, 2, 1):
+            if card := PHRASES.get(" ".join(folded[start : start + length])):
+                cards = [card]
+                break
+        else:
+            cards = _run_together(folded[start]) or (_without_suits(folded[start]) if suitless else [])
+        if not cards or any(card.rank == KNIGHT and not names.has_knight for card in cards):
+            raise _not_a_card(words[start], words[start + 1 : start + 3], names, suitless)
+        yield from cards
+        start += length
+
+
+def _pieces(word: str, piece: re.Pattern[str]) -> list[str]:
+    """The pieces of a word that holds nothing else."""
+    found = piece.findall(word)
+    return found if "".join(found) == word else []
+
+
+def _run_together(word: str) -> list[Card]:
+    return [TERSE_CARDS[piece] for piece in _pieces(word, _TERSE)]
+
+
+def _without_suits(word: str) -> list[Card]:
+    if word in RANK_WORDS and word not in ("11", "12", "13"):
+        return [Card(RANK_WORDS[word])]
+    return [Card(LETTER_RANKS[piece]) for piece in _pieces(word, _BARE)]
+
+
+def _not_a_card(word: str, after: Sequence[str], names: OwnNames, suitless: bool) -> InputError:
+    folded = word.casefold()
+    then = after[0].casefold() if after else ""
+    pair = " ".join([word, *after[: 2 if then in ("of", "di") else 1]])
+    usual = names.advice or f"Write cards like {EXAMPLES}."
+    if any(PICTURES.get(sign, JOKER).rank == KNIGHT for sign in word):
+        return InputError(f"{quote(word)} is a knight, which no standard deck holds", "The queen is the next sign.")
+    if folded in RANK_WORDS and then in GERMAN_SUITS:
+        return InputError(f"{quote(pair)} is not a card", f"In German the suit comes first: {after[0]} {word}.")
+    if suitless and folded in ("11", "12", "13"):
+        return InputError(f"{quote(word)} could be a picture or points", "Write J, Q, K or A, or add the suit.")
+    if folded.isdecimal() and folded not in RANK_WORDS and (then in SUIT_WORDS or then in ("of", "di")):
+        return InputError(f"{quote(pair)} is not a card", "Numbers run from 1, the ace, to 13, the king.")
+    if folded in RANK_WORDS and (not then or then in RANK_WORDS or then in TERSE_CARDS):
+        return InputError(f"{quote(word)} has no suit", usual)
+    return InputError(f"{quote(pair if folded in RANK_WORDS or folded in GERMAN_SUITS else word)} is not a card", usual)
