@@ -16,6 +16,9 @@ Callback = Callable[..., None]
 force = click.option("--force", is_flag=True, help="Compute even what may take more than a minute or 4 GiB.")
 seed = click.option("--seed", metavar="N", help="Repeat a run. Without it or play.seed, a seed is drawn and printed.")
 seen = click.option("--seen", metavar="CARDS", help="Cards known to be out of the deck.")
+shuffler = click.option(
+    "--shuffler", default="fair", metavar="fair|ulm", help="ulm is a classroom shuffle, and is not fair."
+)
 notation = click.option(
     "--notation", type=click.Choice(get_args(Notation), case_sensitive=False), help="How cards are printed."
 )

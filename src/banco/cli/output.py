@@ -11,6 +11,7 @@ from typing import Literal
 from banco.present.document import Block, document
 from banco.present.spreadsheet import write_csv
 from banco.present.terminal import Terminal
+from banco.progress import log
 from banco.results.base import Result
 
 
@@ -30,6 +31,17 @@ class Output:
             print(json.dumps(result.to_dict(), allow_nan=False))
         else:
             self.write(document(result))
+        self.warn(getattr(result, "notes", ()))
+
+    def warn(self, notes: Iterable[str]) -> None:
+        """Text shows a result's notes in place. Whoever pipes JSON or CSV still sees them on standard error."""
+        for note in notes if self.form != "text" else ():
+            log.warning("%s", note)
+
+    def name_seed(self, seed: int) -> None:
+        """CSV has no place for the seed, without which a run cannot be repeated."""
+        if self.form == "csv":
+            log.warning("seed %d", seed)
 
     def write(self, blocks: Iterable[Block]) -> None:
         if self.form == "csv":

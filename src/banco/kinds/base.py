@@ -5,26 +5,20 @@ inside its methods, so that a command loads NumPy, Numba and SciPy only if it ne
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from banco.cards.card import Card, Hand
 from banco.errors import InputError
 from banco.results.advice import Advice, Chooser
-from banco.results.match import Round
 from banco.results.odds import Odds
 from banco.results.strategy import Strategy
 from banco.rules.game import Game
+from banco.table.match import PlayRound
 from banco.table.shuffles import Pile
 
 if TYPE_CHECKING:
     from banco.simulation.dealer import Dealer
-
-# Shuffles as the rules say and plays one round, given the player's capital. The match fills in the round's
-# number and the capitals, and cuts `net` down to what the loser has.
-PlayRound = Callable[[Fraction], Round]
 
 
 @dataclass(frozen=True)

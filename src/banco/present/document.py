@@ -45,6 +45,7 @@ class Table:
     title: str = ""
     # A document's first table that CSV may use is its main table.
     use: Literal["all", "people", "csv"] = "all"
+    widths: Sequence[int] = ()  # where given, each row is printed as soon as it comes
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,12 @@ from banco.present.terminal import harmless
 
 
 def write_csv(blocks: Iterable[Block], out: TextIO) -> None:
-    table = next(block for block in blocks if isinstance(block, Table) and block.use != "people")
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(fields(table.columns))
-    writer.writerows(map(fields, table.rows))
+    for table in blocks:
+        if isinstance(table, Table) and table.use != "people":
+            writer.writerow(fields(table.columns))
+            writer.writerows(map(fields, table.rows))
+            return
 
 
 def fields(row: Sequence[Cell | str]) -> list[str | int | float]:

@@ -57,9 +57,10 @@ class Terminal:
 
     def _table(self, table: Table) -> Iterator[str]:
         rows = iter(table.rows)
-        first = list(islice(rows, _ROWS_MEASURED))
+        first = list(islice(rows, 1 if table.widths else _ROWS_MEASURED))
         columns = list(zip(table.columns, *first, strict=True))
         widths = [max(width(harmless(c if isinstance(c, str) else c.text)) for c in column) for column in columns]
+        widths = list(map(max, widths, table.widths or widths))
         right = [any(isinstance(c, Cell) and c.value is not None for c in column) for column in columns]
         if table.title:
             yield self.paint(harmless(table.title), "strong")

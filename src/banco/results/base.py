@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -34,8 +35,8 @@ def plain(value: object) -> Any:
         return str(value)
     if isinstance(value, tuple | list):
         return [plain(item) for item in value]
-    if isinstance(value, Fraction):
-        return int(value) if value.denominator == 1 else float(value)
+    if isinstance(value, Fraction | Decimal):
+        return int(value) if value % 1 == 0 else float(value)
     if isinstance(value, Game):
         return value.name
     if isinstance(value, Mapping):

@@ -12,6 +12,9 @@ from banco.rules.terms import Play
 KindName = Literal["paytable", "draw", "showdown", "blackjack"]
 Ties = Literal["bank", "player", "push"]
 
+# What a tie is worth to the player, by who takes it.
+TIE_NETS = {"player": 1, "bank": -1, "push": 0}
+
 
 @dataclass(frozen=True)
 class Group:
@@ -35,7 +38,7 @@ class Row:
     total: tuple[int, int] | None = None
     wilds: int | None = None
     exact: bool = False
-    catch_all: bool = False  # true of the last row, and of no other
+    catch_all: bool = False  # a row without conditions; the last row always is one
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,7 @@ from banco.amounts import Number
 from banco.cards.card import Notation
 from banco.errors import InputError, at, quote
 
-
-End = Literal["player broke", "bank broke", "round limit"]
+End = Literal["player broke", "bank broke", "round limit", "stopped"]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,20 @@
+"""Cards that a question says are in a hand, or out of the deck."""
+
+from banco.cards.card import Hand
+from banco.cards.checking import to_faces
+from banco.cards.parsing import CardsLike, as_hand
+from banco.errors import at
+from banco.rules.game import Game
+
+
+def known_cards(game: Game, **named: CardsLike | None) -> list[Hand]:
+    """Each argument as a hand, once it is sure that the deck holds them all together."""
+    hands: list[Hand] = []
+    for name, cards in named.items():
+        with at(name):
+            # Where no row looks at suits, they may be left out.
+            hands.append(
+                () if cards is None or cards in ("", (), []) else as_hand(cards, game.deck, suitless=not game.rows)
+            )
+            to_faces([card for hand in hands for card in hand], game.deck, game.play.notation)
+    return hands

@@ -1,0 +1,77 @@
+"""Shuffling, and playing one match."""
+
+from collections.abc import Callable
+
+from banco.amounts import Number
+from banco.errors import InputError, quote
+from banco.kinds import kind_of
+from banco.kinds.base import Question
+from banco.results.advice import Advice, Option
+from banco.results.match import Match, Shuffle
+from banco.rules.game import Game
+from banco.rules.loading import GameLike, load_game
+from banco.rules.terms import Terms
+from banco.table.match import Ledger, Stopped
+from banco.table.shuffles import Pile, new_pile
+
+Person = Callable[[Advice], Option | None]
+
+
+def shuffle(game: GameLike, *, seed: int | str | None = None, shuffler: str = "fair") -> Shuffle:
+    """The shuffled deck, top card first: the one that `play` deals its first hand from."""
+    game = load_game(game)
+    pile = new_pile(game.deck, shuffler, seed, game.play.seed)
+    pile.shuffle()
+    return Shuffle(game, pile.seed, pile.cards(), pile.notes)
+
+
+def play(
+    game: GameLike,
+    *,
+    player: Number | None = None,
+    bank: Number | None = None,
+    rounds: Number | None = None,
+    seed: int | str | None = None,
+    shuffler: str = "fair",
+    choose: Person | None = None,
+) -> Match:
+    """One match. What is not given comes from the game's `[play]`; `bank` and `rounds` may be "unlimited".
+
+    Decisions follow best play, unless `choose` takes them: it is given the advice for each, and returns one of
+    its options, or None to stop the match.
+    """
+    game = load_game(game)
+    pile = new_pile(game.deck, shuffler, seed, game.play.seed)
+    ledger = sit_down(game, game.play.terms.given(player, bank, rounds), pile, choose)
+    played = tuple(ledger)
+    return Match(game, pile.seed, ledger.terms, played, ledger.end, pile.notes)
+
+
+def sit_down(game: Game, terms: Terms, pile: Pile, choose: Person | None) -> Ledger:
+    """A match that is ready to be played, round by round."""
+    kind = kind_of(game)
+
+    def decide(advice: Advice) -> Option:
+        if choose is None or (option := choose(advice)) is None:
+            raise Stopped
+        if option not in advice.options:
+            raise InputError(f"{quote(option)} was not offered", "Return one of advice.options, or None.", "choose")
+        return option
+
+    if choose and not kind.has_decisions:
+        raise kind.no_decisions()
+    play_round = kind.table(pile, decide if choose else None)
+    if not choose:
+        check_ends(game, terms)
+    return Ledger(terms, play_round)
+
+
+def check_ends(game: Game, terms: Terms) -> None:
+    """Refuse a match that has no finite mean length."""
+    if terms.rounds is None:
+        odds = kind_of(game).odds(Question())
+        if odds.push == 1:
+            raise InputError("every round is a push, so the match would never end", "Limit the rounds.", "rounds")
+        if terms.bank is None and (odds.ev or 0) >= 0:
+            cause = "with no house edge and an unlimited bank, the match may go on without end"
+            raise InputError(cause, "Limit the rounds or the bank, or ask `banco risk`.", "rounds")

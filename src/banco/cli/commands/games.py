@@ -1,0 +1,9 @@
+from banco.api import games as api
+from banco.cli import options
+from banco.cli.output import Output
+
+
+@options.command("banco games")
+def games(out: Output) -> None:
+    """List the built-in games."""
+    out.show(api.games())

@@ -1,0 +1,35 @@
+import re
+from typing import Any
+
+import click
+
+from banco.api import odds as api
+from banco.cli import options
+from banco.cli.output import Output
+from banco.errors import at
+from banco.rules.changes import split_change
+from banco.rules.game import Game
+from banco.rules.toml import parse_value
+
+
+@options.game_command(
+    "banco odds skat-poker",
+    "banco odds poker --set cards=7 --holding 'Ah Kh 7h 2h 9c'",
+    "banco odds perfect-pairs --vary deck.copies=2,6,8",
+)
+@click.option("--holding", metavar="CARDS", help="Cards already in the hand.")
+@options.seen
+@click.option("--matching", is_flag=True, help="Also count the hands that match each row, whatever they are rated as.")
+@click.option("--vary", metavar="KEY=A,B,…", help="Show the odds side by side for each value of a key.")
+@click.option("--distribution", is_flag=True, help="In blackjack with splits, also give the chance of each net.")
+@options.force
+def odds(game: Game, out: Output, vary: str | None, **question: Any) -> None:
+    """Count the exact odds of a round."""
+    if vary is None:
+        out.show(api.odds(game, **question))
+        return
+    with at("--vary"):
+        key, listed = split_change(vary)
+    # A comma inside quotes or brackets belongs to its value.
+    values = re.findall(r"""(?:"[^"]*"|'[^']*'|\[[^]]*]|[^,])+""", listed)
+    out.show(api.vary(game, key, [parse_value(value.strip()) for value in values], **question))

@@ -1,0 +1,94 @@
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain
+
+from banco.amounts import written
+from banco.cards.card import Hand
+from banco.cards.notation import spell, spell_hand
+from banco.present import figures
+from banco.present.document import Block, Cell, Heading, Note, Table, layout
+from banco.results.match import Match, Round, Shuffle
+from banco.rules.game import Game
+from banco.rules.terms import End, Terms
+
+_ENDS = {
+    "player broke": "The player is broke",
+    "bank broke": "The bank is broke",
+    "round limit": "The round limit is reached",
+    "stopped": "The match is stopped",
+}
+
+
+@layout.register
+def _shuffle(result: Shuffle) -> Iterator[Block]:
+    notation = result.game.play.notation
+    yield Heading(f"{result.game.name}, seed {result.seed}, top card first")
+    yield from (Note(note, "yellow") for note in result.notes)
+    yield Table(("place", "card"), [(figures.whole(n), spell(c, notation)) for n, c in enumerate(result.cards, 1)])
+
+
+@layout.register
+def _match(result: Match) -> Iterator[Block]:
+    yield from opening(result.game, result.seed, result.terms, result.notes)
+    if result.rounds:
+        yield rounds_table(result.game, result.terms, result.rounds)
+    last = result.rounds[-1] if result.rounds else result.terms
+    yield closing(result.game, result.end, len(result.rounds), last.player, last.bank)
+
+
+def opening(game: Game, seed: int, terms: Terms, notes: Iterable[str]) -> Iterator[Block]:
+    yield Heading(f"{game.name}, seed {seed}: {standing(game, terms.player, terms.bank)}")
+    yield from (Note(note, "yellow") for note in notes)
+
+
+def closing(game: Game, end: End, played: int, player: Fraction, bank: Fraction | None) -> Note:
+    return Note(f"{_ENDS[end]} after {figures.plural(played, 'round')}: {standing(game, player, bank)}.", "strong")
+
+
+def standing(game: Game, player: Fraction, bank: Fraction | None) -> str:
+    return f"player {_capital(game, player).text}, bank {_capital(game, bank).text}"
+
+
+def rounds_table(game: Game, terms: Terms, rounds: Iterable[Round]) -> Table:
+    """A line a round. The widths are worked out ahead, so that each line can be printed as it is played."""
+    rows = (round_cells(game, played) for played in rounds)
+    first = next(rows)
+    notation = game.play.notation
+    longest = max(game.deck.cards[:-1], key=lambda card: len(spell(card, notation)))
+    cards = len(spell_hand([longest] * (game.cards or 5), notation))
+    hand = max(map(len, game.names), default=9)
+    capital = len(_capital(game, terms.player + (terms.bank or 10 * terms.player)).text)
+    widths = {"round": len(f"{terms.rounds or 0:,}"), "net": 4, "player": capital, "bank": capital, "moves": 16}
+    widths |= {"hand": hand, "bank's hand": hand}
+    table = (list(row.values()) for row in chain([first], rows))
+    return Table(list(first), table, widths=[widths.get(column, cards) for column in first])
+
+
+def round_cells(game: Game, played: Round) -> dict[str, Cell | str]:
+    """The cells that this kind of game has, under their headings."""
+
+    def cards(*hands: Hand | None) -> str | None:
+        return None if hands[0] is None else " | ".join(spell_hand(hand or (), game.play.notation) for hand in hands)
+
+    net = figures.money(played.net, signed=True)
+    cells: dict[str, Cell | str | None] = {
+        "round": figures.whole(played.round),
+        "dealt": cards(played.dealt),
+        "held": cards(played.held),
+        "cards": cards(*played.split_hands or [played.cards]),
+        "moves": None if played.moves is None else " ".join(played.moves),
+        "hand": played.hand,
+        "bank's cards": cards(played.bank_cards),
+        "bank's hand": played.bank_hand,
+        "net": replace(net, tone="green" if played.net > 0 else "red" if played.net < 0 else "plain"),
+        "player": _capital(game, played.player),
+        "bank": _capital(game, played.bank),
+    }
+    return {column: cell for column, cell in cells.items() if cell is not None}
+
+
+def _capital(game: Game, amount: Fraction | None) -> Cell:
+    if amount is None:
+        return Cell("unlimited")
+    return replace(figures.money(amount), text=f"{written(amount)} {game.play.currency}".rstrip())
