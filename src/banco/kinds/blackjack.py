@@ -1,0 +1,117 @@
+"""Blackjack: the player draws towards 21, and then the bank does."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING
+
+from banco.cards.card import PIPS, Card, Hand, total
+from banco.errors import InputError
+from banco.kinds.base import Kind, PlayRound, Question
+from banco.results.advice import Advice, Chooser
+from banco.results.odds import Odds, Outcome, summarise
+from banco.results.strategy import Strategy
+from banco.rules.blackjack import MOVES, Move, outcome_name, possible_nets
+from banco.table.blackjack import Shoe, is_natural, is_soft, play_round
+from banco.table.shuffles import Pile
+
+if TYPE_CHECKING:
+    from banco.exact.blackjack.solution import Solution, Solved
+    from banco.simulation.shoe import ShoeDealer
+
+_FULL_SHOE = "These odds are for a round from a full shoe. `banco simulate` shows the effect of the cut card."
+_NO_SOFT_17 = 'rules.hit_soft_17 has no effect where rules.bank_stands is "match".'
+_NO_DISTRIBUTION = "The value is exact. Add --distribution for the chance of each net and the variance."
+_ESTIMATED = (
+    "The value is exact, and so is the chance of each net in the {:.2%} of rounds without a split. The nets of the "
+    "others are estimated from {:,} such rounds, dealt from a fixed seed and adjusted to their exact mean."
+)
+_PEEKED = "The values are given that the bank has peeked and has no natural."
+_EARLY = (
+    "Early surrender comes before the bank peeks, and escapes its natural, which has a chance of {:.2%}. The other "
+    "values are given that there is none. The order and the costs allow for both cases."
+)
+_AS_UNSPLIT = "The values are those of the same cards without a split."
+
+
+class Blackjack(Kind):
+    has_decisions = True
+
+    def odds(self, question: Question) -> Odds:
+        if question.matching:
+            raise self.refuse("--matching", "it has no rows to match", "Leave it out.")
+        if len(question.holding) > 2:
+            cause = f"a blackjack round starts with two cards, and these are {len(question.holding)}"
+            raise InputError(cause, "Give one or two, or value a later hand with `banco advise`.", "--holding")
+        rules, solution = self.game.rules, self._solve(question.holding, question.seen)
+        notes = [_FULL_SHOE] * (rules.penetration > 0) + [_NO_SOFT_17] * (rules.hit_soft_17 and rules.bank_stands != 17)
+        odds = Odds(self.game, None, (), solution.ev, holding=question.holding, seen=question.seen, notes=tuple(notes))
+        if rules.split_hands > 1 and not question.distribution:
+            return summarise(replace(odds, notes=(*notes, _NO_DISTRIBUTION)))
+        return summarise(self._with_distribution(odds, solution))
+
+    def advise(self, hand: Hand, up: Card | None, seen: Hand) -> Advice:
+        if up is None:
+            raise InputError("best play depends on the bank's up card", "Give it, as in --up T.", "--up")
+        if len(hand) < 2:
+            raise InputError("a blackjack hand has at least two cards", 'Give them all, as in "T 6".', "hand")
+        if total(hand) > 21:
+            cause = f"this hand is bust with {total(hand)} points, so it has lost and has no move"
+            raise InputError(cause, "Give a hand of 21 or less.", "hand")
+        from banco.exact.blackjack.solution import solve_hand
+
+        return replace(self._advice(solve_hand(self.game, hand, up, seen), hand, up, list(MOVES)), seen=seen)
+
+    def strategy(self) -> Strategy:
+        from banco.exact.blackjack.chart import chart
+
+        return chart(self.game, self._solve())
+
+    def table(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        solution = self._solve()
+
+        def player(hand: Hand, up: Card, offered: list[Move], split: bool) -> Move:
+            advice = self._advice(solution.by_up[PIPS[up.rank] - 1], hand, up, offered, split)
+            option = advice.options[0]
+            if choose and (total(hand) < 21 or option.move != "stand"):
+                option = choose(advice)
+            return next(move for move in offered if move == option.move)
+
+        return partial(play_round, self.game, Shoe(self.game, pile), player)
+
+    def dealer(self) -> "ShoeDealer":
+        return self._dealer(self._solve())
+
+    def _solve(self, holding: Hand = (), seen: Hand = ()) -> "Solution":
+        from banco.exact.blackjack.solution import solve
+
+        return solve(self.game, holding, seen)
+
+    def _dealer(self, solution: "Solution") -> "ShoeDealer":
+        from banco.simulation.shoe import ShoeDealer
+
+        return ShoeDealer(self.game, solution.shoe.tolist(), solution.preference)
+
+    def _with_distribution(self, odds: Odds, solution: "Solution") -> Odds:
+        chances, splits = solution.unsplit_nets(), list(solution.splits())
+        outcomes = [Outcome(outcome_name(net), None, chances.get(net, 0.0), net) for net in possible_nets(self.game)]
+        if not splits:
+            return replace(odds, outcomes=tuple(outcomes))
+        from banco.simulation.split_rounds import ROUNDS, estimate
+
+        split_ev = solution.ev - sum(float(net) * chance for net, chance in chances.items())
+        for place, (chance, low, high) in enumerate(estimate(self._dealer(solution), splits, split_ev)):
+            outcome, exact = outcomes[place], outcomes[place].probability
+            if Fraction(outcome.net or 0).denominator == 1:  # as the net of a split round is
+                outcomes[place] = replace(
+                    outcome, probability=exact + chance, probability_low=exact + low, probability_high=exact + high
+                )
+        note = _ESTIMATED.format(sum(chances.values()), ROUNDS)
+        return replace(odds, outcomes=tuple(outcomes), estimated=True, notes=(*odds.notes, note))
+
+    def _advice(self, solved: "Solved", hand: Hand, up: Card, offered: list[Move], split: bool = False) -> Advice:
+        rules, options, natural = self.game.rules, solved.options(hand, offered), solved.peeked_natural(hand)
+        early = rules.surrender == "early" and any(option.move == "surrender" for option in options)
+        notes = [_EARLY.format(natural) if early else _PEEKED] * (natural > 0) + [_AS_UNSPLIT] * split
+        name = "natural" if is_natural(hand, rules) else f"{'soft' if is_soft(hand) else 'hard'} {total(hand)}"
+        return Advice(self.game, hand, name, options, up, notes=tuple(notes))
