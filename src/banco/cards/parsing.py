@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from banco.cards.card import JOKER, Card, Hand
 from banco.cards.deck import Deck
@@ -24,7 +25,9 @@ CardsLike = str | Card | Iterable[str | Card]
 
 EXAMPLES = "Ah, 10♦, queen of spades, Kreuz As or 12 cuori"
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060\xad"))
+_INVISIBLE = "\ufe0e\ufe0f\ufeff\u200b\u200e\u200f\u2060\xad"
+_UNSEEN = re.compile(f"[{_INVISIBLE}]")
+_INK = re.compile(f"[^{BREAKS}{GAPS}{_INVISIBLE}]")
 _BREAK = re.compile(f"[{BREAKS}]")
 _WORD = re.compile(f"[^{GAPS}]+")
 _RANK = "(?:10|[2-9tjqka])"
@@ -49,7 +52,7 @@ def as_hand(value: CardsLike, deck: Deck | None = None, *, suitless: bool = Fals
 def parse_cards(text: str, deck: Deck | None = None, *, suitless: bool = False) -> Hand:
     """The cards in `text`, in order. The deck only supplies a game's own names: it need not hold the cards."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+        text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
     names = own_names(deck.ranks, deck.suits) if deck else own_names((), ())
     cards: list[Card] = []
     for part in names.split(text):
@@ -61,9 +64,15 @@ def parse_cards(text: str, deck: Deck | None = None, *, suitless: bool = False) 
     return tuple(cards)
 
 
-def _clause(text: str, names: OwnNames, suitless: bool) -> list[Card]:
+def is_blank(text: str) -> bool:
+    """Whether a text holds only separators."""
+    return not _INK.search(text)
+
+
+@lru_cache(maxsize=512)
+def _clause(text: str, names: OwnNames, suitless: bool) -> Hand:
     """The cards of a text without commas, whose words may belong together."""
-    cards = [names.adopt(card) for card in _scan(_WORD.findall(text), names, suitless)]
+    cards = tuple(map(names.adopt, _scan(_WORD.findall(text), names, suitless)))
     if suitless and any(not card.suit and card != JOKER for card in cards) and (loose := _LOOSE_SYMBOL.search(text)):
         raise InputError(f"the suit in {quote(loose[0])} could belong to either card", "Write it against its rank.")
     return cards

@@ -1,0 +1,72 @@
+"""Reading and writing the file of one hand."""
+
+import io
+import json
+import os
+from dataclasses import replace
+from typing import get_args
+
+from banco.api.forms import hand_form
+from banco.cards import binary
+from banco.cards.card import Hand, Notation
+from banco.cards.hand_file import SUFFIXES, suffix
+from banco.cards.notation import spell, spell_hand
+from banco.cards.reading import HandLike, hand_of_file, one_hand
+from banco.errors import InputError, at, quote, suggest
+from banco.files import FilePath, write_atomically
+from banco.present.document import Table
+from banco.present.spreadsheet import write_csv
+from banco.results.convert import Conversion
+from banco.rules.loading import GameLike, load_game
+
+
+def read_hand(path: FilePath, *, columns: str | None = None, record_size: int | str | None = None) -> Hand:
+    """The cards of a file that holds one hand. No game checks them, and their suits may be left out.
+
+    `columns` and `record_size` are as for `rate`.
+    """
+    return hand_of_file(path, replace(hand_form(None, columns, record_size), suitless=True))
+
+
+def convert(
+    hand: HandLike,
+    file: FilePath,
+    *,
+    game: GameLike | None = None,
+    notation: Notation | None = None,
+    columns: str | None = None,
+    record_size: int | str | None = None,
+) -> Conversion:
+    """Write a hand, typed or read from a file, as .bin, .txt, .csv, .tsv or .json.
+
+    With a `game`, the hand is checked against it. `notation` is that of a text file or table: by default the
+    game's, or else letters. `columns` and `record_size` are as for `rate`, and concern only the file that is read.
+    """
+    if not isinstance(file, str | os.PathLike) or suffix(os.fsdecode(file)) not in SUFFIXES:
+        raise InputError(f"{quote(file, 200)} names no format", f"End the file's name in one of {', '.join(SUFFIXES)}.")
+    if notation is not None and notation not in get_args(Notation):
+        raise InputError(f"there is no notation {quote(notation)}", suggest(str(notation), get_args(Notation)))
+    form = hand_form(None if game is None else load_game(game), columns, record_size)
+    form = replace(form, notation=notation or form.notation)
+    with at("hand"):
+        cards = one_hand(hand, form)
+    name = os.fsdecode(file)
+    with at(name):
+        content = _content(cards, suffix(name), form.notation)
+    write_atomically(name, content)
+    return Conversion(cards, name, form.notation)
+
+
+def _content(cards: Hand, ending: str, notation: Notation) -> bytes:
+    if ending == ".bin":
+        return binary.pack(cards, notation)
+    if ending == ".json":
+        return f"{json.dumps([str(card) for card in cards])}\n".encode()
+    if ending == ".txt":
+        return f"{spell_hand(cards, notation)}\n".encode(errors="replace")
+    table = io.StringIO()
+    header = [f"card{number}" for number in range(1, len(cards) + 1)]
+    write_csv([Table(header, [[spell(card, notation) for card in cards]])], table)
+    text = table.getvalue().replace(",", "\t" if ending == ".tsv" else ",")
+    # Excel takes a table without the mark for Windows-1252.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")

@@ -1,0 +1,37 @@
+"""What the functions that read hands expect of them, from a game and their arguments."""
+
+from dataclasses import replace
+
+from banco import amounts
+from banco.cards.binary import RECORD_SIZES
+from banco.cards.form import Form
+from banco.cards.uci import UCI
+from banco.errors import InputError, at, quote
+from banco.rules.game import Game
+
+
+def hand_form(game: Game | None, columns: str | None = None, record_size: int | str | None = None) -> Form:
+    form = Form(columns=_columns(columns), record_size=_record_size(record_size))
+    if game is None:
+        return form
+    return replace(form, deck=game.deck, size=game.cards, notation=game.play.notation, suitless=not game.rows)
+
+
+def _columns(value: object) -> str:
+    if value is None:
+        return ""
+    if not isinstance(value, str) or not value.strip():
+        remedy = "Give uci, or names from the header with commas between them."
+        raise InputError(f"{quote(value)} names no columns", remedy, "columns")
+    return UCI if value.strip().lower() == UCI else value
+
+
+def _record_size(value: object) -> int:
+    if value is None:
+        return 0
+    with at("record size"):
+        size = amounts.amount(value, "12 or 16")
+        if size not in RECORD_SIZES:
+            remedy = f"Give sizeof(struct card), from {RECORD_SIZES[0]} to {RECORD_SIZES[-1]}."
+            raise InputError(f"no record has {quote(value)} bytes", remedy)
+    return int(size)

@@ -1,0 +1,66 @@
+"""Judging one hand against another."""
+
+from collections import Counter
+from dataclasses import replace
+
+from banco.api.forms import hand_form
+from banco.cards.card import PIPS, total
+from banco.cards.form import Deal, Form
+from banco.cards.reading import HandLike, one_hand, read_file
+from banco.errors import InputError, at
+from banco.files import FilePath
+from banco.results.judge import Deals, Verdict
+from banco.rules.loading import GameLike, load_game
+from banco.table.verdict import PUSH, TIE_GOES_TO, verdict, winner
+
+
+def judge(
+    game: GameLike,
+    first: HandLike,
+    second: HandLike,
+    *,
+    columns: str | None = None,
+    record_size: int | str | None = None,
+) -> Verdict:
+    """Say who wins, in a game of any kind. `first` is player 1, the bank, and a tie goes as the game's `ties` says.
+
+    Each hand is typed, a list of cards or the path of a file. `columns` and `record_size` are as for `rate`.
+    """
+    loaded = load_game(game)
+    form = hand_form(loaded, columns, record_size)
+    hands = []
+    for player, hand in enumerate((first, second), 1):
+        with at(f"player {player}"):
+            hands.append(one_hand(hand, form))
+    with at("the two hands together"):
+        return verdict(loaded, form.check(*hands))
+
+
+def judge_deals(game: GameLike, file: FilePath, *, columns: str | None = None) -> Deals:
+    """Count who wins the deals of a file, or of standard input for "-". Memory does not grow with the file.
+
+    A line holds player 1's cards and then player 2's, after a `|` where hands have no fixed size.
+    """
+    loaded = load_game(game)
+    wins: Counter[int] = Counter()
+    rater = None
+    for batch in read_file(file, replace(hand_form(loaded, columns), players=2)):
+        if isinstance(batch, Deal):
+            wins[winner(loaded, batch)] += 1
+            continue
+        from banco.compiled.rating import Rater
+
+        rater = rater or Rater(loaded)
+        first, second = rater.strengths(batch[:, : loaded.cards]), rater.strengths(batch[:, loaded.cards :])
+        for side, won in ((1, first > second), (2, first < second), (TIE_GOES_TO[loaded.ties], first == second)):
+            wins[side] += int(won.sum())
+    return Deals(loaded, wins.total(), {"1": wins[1], "2": wins[2], "push": wins[PUSH]})
+
+
+def points(hand: HandLike) -> int:
+    """The blackjack total of a hand: pictures are 10, and one ace is 11 where that does not pass 21."""
+    cards = one_hand(hand, Form(suitless=True))
+    for card in cards:
+        if card.rank not in PIPS:
+            raise InputError(f"{card} has no blackjack value", "Give cards of the standard ranks, 2 to A.")
+    return total(cards)

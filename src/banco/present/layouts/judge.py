@@ -1,0 +1,50 @@
+"""Two hands and the verdict, and the tally of many deals."""
+
+from collections.abc import Iterator
+
+from banco.cards.notation import spell_hand
+from banco.present.document import Block, Cell, Drawing, Note, Table, layout
+from banco.present.figures import percent, plural, whole
+from banco.results.judge import Deals, Player, Verdict
+
+
+@layout.register
+def _(result: Verdict) -> Iterator[Block]:
+    rows = [
+        (whole(number), spell_hand(player.cards, result.game.play.notation), _standing(player), _fate(result, number))
+        for number, player in enumerate(result.players, 1)
+    ]
+    yield Table(["player", "cards", "hand", "result"], rows)
+    # Scripts read the last line, so it is never wrapped.
+    yield Drawing([_last_line(result)])
+
+
+@layout.register
+def _(result: Deals) -> Iterator[Block]:
+    names = {"1": "player 1", "2": "player 2", "push": "push"}
+    rows = [(names[side], whole(wins), percent(wins / result.deals, 2)) for side, wins in result.wins.items()]
+    yield Table(["winner", "deals", "share"], rows)
+    yield Note(plural(result.deals, "deal"))
+
+
+def _holding(player: Player) -> str:
+    return f"{player.points} points" if player.hand is None else player.hand
+
+
+def _standing(player: Player) -> str:
+    return _holding(player) + (", bust" if player.bust else ", a natural" if player.natural else "")
+
+
+def _fate(result: Verdict, number: int) -> Cell:
+    if not result.winner:
+        return Cell("push")
+    if result.winner != number:
+        return Cell("loses", tone="muted")
+    return Cell("wins the tie" if result.tie else "wins", tone="green")
+
+
+def _last_line(result: Verdict) -> str:
+    if not result.winner:
+        return f"push at {_holding(result.players[0])}"
+    best = result.players[result.winner - 1]
+    return f"player {result.winner} wins" + (": both players bust" if best.bust else f" with {_holding(best)}")

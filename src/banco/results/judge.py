@@ -1,0 +1,34 @@
+"""Who won one deal, and how many deals each side won."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from banco.cards.card import Hand
+from banco.results.base import Result, optional
+from banco.rules.game import Game
+
+
+@dataclass(frozen=True)
+class Player:
+    """A hand with its row or, in blackjack, its points."""
+
+    cards: Hand
+    hand: str | None = optional()
+    points: int | None = optional()
+    bust: bool | None = optional()
+    natural: bool | None = optional()  # never true in a game that does not pay one
+
+
+@dataclass(frozen=True)
+class Verdict(Result):
+    game: Game
+    winner: int  # 1, 2, or 0 for a push
+    tie: bool  # the hands are equal, so the game's `ties` decided
+    players: tuple[Player, Player]
+
+
+@dataclass(frozen=True)
+class Deals(Result):
+    game: Game
+    deals: int
+    wins: Mapping[str, int]  # under "1", "2" and "push"
