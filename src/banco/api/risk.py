@@ -1,0 +1,115 @@
+"""How a match ends: who goes broke, and when."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+
+from banco import amounts
+from banco.amounts import Number
+from banco.api.odds import odds
+from banco.errors import InputError, at, quote
+from banco.results.odds import Odds, net_chances
+from banco.results.risk import Risk
+from banco.rules.loading import GameLike, load_game
+from banco.rules.terms import Terms
+
+BUDGET_SECONDS = 60
+
+
+def risk(
+    game: GameLike,
+    *,
+    player: Number | None = None,
+    bank: Number | None = None,
+    rounds: Number | None = None,
+    ruin: Number | None = None,
+    cash_back: Number | None = None,
+    force: bool = False,
+) -> Risk:
+    """The chance that the player goes broke, that the bank does or that neither does, and how long it takes.
+
+    `player`, `bank` and `rounds` override the game's `[play]` table; the last two may be "unlimited".
+    `cash_back` ("1%" or 0.01) is added to every round's net, out of the bank.
+    `ruin` ("5%" or 0.05) finds `bankroll`, the least whole capital that keeps `player_broke` within it. The other
+    figures are then for that capital, unless `player` is given or no capital is enough.
+    `force` computes even what may take more than a minute.
+    """
+    game = load_game(game)
+    terms = game.play.terms.given(player, bank, rounds)
+    with at("ruin"):
+        target = None if ruin is None else amounts.share(ruin)
+        if target is not None and not 0 < target < 1:
+            raise InputError(f"{quote(ruin)} is not a chance above 0 and below 100%", "Write it like 5% or 0.05.")
+    with at("cash back"):
+        extra = Fraction(0) if cash_back is None else amounts.share(cash_back)
+        if not 0 <= extra < 1:
+            raise InputError(f"{quote(cash_back)} is not a part of the stake", "Give 0 or more, and less than 100%.")
+    known = odds(game, distribution=True, force=force)
+    budget = math.inf if force else BUDGET_SECONDS
+    if target is None:
+        return risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
+
+    from banco.exact.risk.analysis import least_bankroll
+
+    bankroll, least = least_bankroll(_nets(known, extra), terms, float(target), budget)
+    if bankroll is not None and player is None:
+        terms = replace(terms, player=Fraction(bankroll))
+    found = risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
+    notes = () if least else ("The bankroll is judged by the upper bound on ruin, so a smaller one may be enough.",)
+    return replace(found, ruin=float(target), bankroll=bankroll, exact=found.exact and least, notes=found.notes + notes)
+
+
+def risk_from_odds(
+    odds: Odds, terms: Terms, *, cash_back: Fraction = Fraction(0), budget_seconds: float = BUDGET_SECONDS
+) -> Risk:
+    """`odds` must have its distribution. Raises InputError at once if the work would pass the budget."""
+    from banco.exact.risk.analysis import analyse, ruin_chance
+
+    share = budget_seconds / 3 if odds.estimated else budget_seconds
+    found = replace(analyse(odds.game, _nets(odds, cash_back), terms, share), cash_back=cash_back)
+    notes = list(found.notes)
+    if odds.estimated:
+        chances = [ruin_chance(_nets(_stretched(odds, wider), cash_back), terms, share) for wider in (False, True)]
+        low, high = min(found.player_broke_low, *chances), max(found.player_broke_high, *chances)
+        found = replace(found, exact=False, player_broke_low=low, player_broke_high=high)
+        notes.append(
+            "The chances of a round's nets after a split are estimated, so these figures are too. The mean net is "
+            "exact. The range for the player comes from the 95% intervals of those chances."
+        )
+    if not odds.game.rows:
+        notes.append("Every round is dealt from a full shoe, and the player can always afford to double and to split.")
+    return replace(found, notes=tuple(notes))
+
+
+def ruin_by_bankroll(
+    odds: Odds, terms: Terms, bankrolls: Iterable[int | Fraction], *, budget_seconds: float = BUDGET_SECONDS
+) -> list[float]:
+    """`player_broke` for each bankroll, without the cost of medians and quantiles. They share the budget."""
+    from banco.exact.risk.analysis import ruin_chance
+
+    nets = _nets(odds, Fraction(0))
+    matches = [replace(terms, player=Fraction(bankroll)) for bankroll in bankrolls]
+    return [ruin_chance(nets, match, budget_seconds / len(matches)) for match in matches]
+
+
+def _nets(odds: Odds, cash_back: Fraction) -> dict[Fraction, Fraction]:
+    chances = net_chances(odds)
+    if not chances:
+        odds.game.need_nets("match")
+    if odds.estimated and odds.ev is not None:
+        # Ruin hangs on the mean above all, and that is known exactly: lean the estimated chances until they have it.
+        mean = sum(net * chance for net, chance in chances.items())
+        lean = (Fraction(odds.ev) - mean) / sum((net - mean) ** 2 * chance for net, chance in chances.items())
+        chances = {net: chance * (1 + lean * (net - mean)) for net, chance in chances.items()}
+    return {net + cash_back: chance for net, chance in chances.items()}
+
+
+def _stretched(odds: Odds, wider: bool) -> Odds:
+    """`odds` with each estimated chance at the end of its interval that makes the nets spread more, or less."""
+    outcomes = []
+    for outcome in odds.outcomes:
+        far = abs((outcome.net or 0) - (odds.ev or 0)) > (odds.standard_deviation or 0)
+        end = outcome.probability_high if far == wider else outcome.probability_low
+        outcomes.append(outcome if end is None else replace(outcome, probability=end))
+    return replace(odds, outcomes=tuple(outcomes))

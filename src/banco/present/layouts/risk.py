@@ -1,0 +1,97 @@
+from collections.abc import Iterator
+from fractions import Fraction
+
+from banco.amounts import written
+from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
+from banco.present.fan_chart import fan_chart
+from banco.present.figures import money, one_in, percent, plural, whole
+from banco.results.risk import Capital, Risk
+
+ROWS_OF_CAPITAL = 5
+
+
+@layout.register
+def _risk(risk: Risk) -> Iterator[Block]:
+    yield Heading(f"{risk.game.name}: {_terms(risk)}")
+    if risk.ruin is not None:
+        yield Note(_bankroll(risk, risk.ruin), "strong")
+    yield _figures(risk)
+    yield Table(["end", "chance", "1 in"], _endings(risk), use="people")
+    yield Facts(list(_facts(risk)))
+    if len(risk.capital) > 1:
+        yield from _capital(risk)
+    yield from (Note(note, "muted") for note in risk.notes)
+
+
+def _amount(risk: Risk, stakes: Fraction | int) -> str:
+    text = f"{int(stakes):,}" if stakes.denominator == 1 else written(stakes)
+    return f"{text} {risk.game.play.currency}".rstrip()
+
+
+def _terms(risk: Risk) -> str:
+    terms = risk.terms
+    parts = [
+        f"player {_amount(risk, terms.player)}",
+        f"bank {'unlimited' if terms.bank is None else _amount(risk, terms.bank)}",
+        "no round limit" if terms.rounds is None else f"at most {plural(terms.rounds, 'round')}",
+    ]
+    return ", ".join(parts + [f"{written(100 * risk.cash_back)}% cash back"] * bool(risk.cash_back))
+
+
+def _bankroll(risk: Risk, ruin: float) -> str:
+    aim = f"the chance of going broke within {100 * ruin:.9g}%"
+    if risk.bankroll is None:
+        return f"No bankroll is enough to keep {aim}: with no round limit, the player needs the edge or a smaller bank."
+    size = _amount(risk, risk.bankroll) if risk.game.play.currency else plural(risk.bankroll, "stake")
+    return f"The least bankroll that keeps {aim} is {size}."
+
+
+def _endings(risk: Risk) -> Iterator[list[Cell | str]]:
+    undecided = "never ends" if risk.terms.rounds is None else "undecided"
+    for name, label in (("player_broke", "player broke"), ("bank_broke", "bank broke"), ("undecided", undecided)):
+        chance = getattr(risk, name)
+        text = f"less than {risk.less_than[name]:.0e}" if name in risk.less_than else _chance(chance, risk.exact)
+        yield [label, Cell(text, chance), one_in(chance)]
+
+
+def _chance(chance: float, exact: bool) -> str:
+    return f"{chance:#.{9 if exact else 4}g}" if chance else "0"
+
+
+def _facts(risk: Risk) -> Iterator[tuple[str, str]]:
+    if not risk.exact:
+        yield "player broke", f"between {risk.player_broke_low:.6g} and {risk.player_broke_high:.6g}"
+    mean, median = risk.mean_rounds, risk.median_rounds
+    yield "mean length", "no finite mean" if mean is None else f"{mean:,.2f} rounds"
+    if median is not None:
+        yield "median length", plural(median, "round")
+    elif risk.undecided > 0.5 - 1e-9:
+        yield "median length", "none: at least half of all matches never end"
+
+
+def _quantiles(capital: Capital) -> tuple[Fraction, ...]:
+    return capital.q05, capital.q25, capital.q50, capital.q75, capital.q95
+
+
+def _capital(risk: Risk) -> Iterator[Block]:
+    yield Heading("The player's capital")
+    yield fan_chart([each.round for each in risk.capital], [[*map(float, _quantiles(each))] for each in risk.capital])
+    last = len(risk.capital) - 1
+    shown = [risk.capital[n] for n in sorted({-(-last * (n + 1) // ROWS_OF_CAPITAL) for n in range(ROWS_OF_CAPITAL)})]
+    rows = [
+        [whole(each.round), *map(_stakes, _quantiles(each)), percent(each.player_broke, 2), percent(each.bank_broke, 2)]
+        for each in shown
+    ]
+    yield Table(["round", "5%", "25%", "median", "75%", "95%", "player broke", "bank broke"], rows, use="people")
+
+
+def _stakes(capital: Fraction) -> Cell:
+    return whole(int(capital)) if capital.denominator == 1 else Cell(f"{float(capital):,.2f}", money(capital).value)
+
+
+def _figures(risk: Risk) -> Table:
+    """One row with the names that the JSON has."""
+    names = ["player_broke", "bank_broke", "undecided", "mean_rounds", "median_rounds", "exact"]
+    names += ["player_broke_low", "player_broke_high"] + ["bankroll"] * (risk.ruin is not None)
+    values = [getattr(risk, name) for name in names]
+    return Table(names, [[str(v).lower() if isinstance(v, bool) else Cell("", v) for v in values]], use="csv")
