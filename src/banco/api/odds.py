@@ -1,5 +1,6 @@
 """Exact odds."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -29,7 +30,8 @@ def odds(
     """
     game = load_game(game)
     held, gone = known_cards(game, holding=holding, seen=seen)
-    return replace(kind_of(game).odds(Question(held, gone, matching, distribution, force)), holding=held, seen=gone)
+    question = Question(held, gone, matching, distribution, math.inf if force else Question.seconds)
+    return replace(kind_of(game).odds(question), holding=held, seen=gone)
 
 
 def vary(

@@ -25,7 +25,10 @@ notation = click.option(
 
 
 def terms(function: Callback) -> Callback:
-    function = click.option("--rounds", metavar="N", help="The round limit, or 'unlimited'.")(function)
+    return capitals(click.option("--rounds", metavar="N", help="The round limit, or 'unlimited'.")(function))
+
+
+def capitals(function: Callback) -> Callback:
     function = click.option("--bank", metavar="N", help="The bank's capital in stakes, or 'unlimited'.")(function)
     return click.option("--player", metavar="N", help="The player's capital in stakes.")(function)
 

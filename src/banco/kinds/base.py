@@ -29,7 +29,7 @@ class Question:
     seen: Hand = ()
     matching: bool = False
     distribution: bool = False
-    force: bool = False
+    seconds: float = 60  # work that would take longer is refused
 
 
 @dataclass(frozen=True)

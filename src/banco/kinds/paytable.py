@@ -19,12 +19,12 @@ class Paytable(Kind):
     def odds(self, question: Question) -> Odds:
         from banco.exact import dealt
 
-        game, force = self.game, question.force
+        game, seconds = self.game, question.seconds
         deck, held = known_faces(game, question, game.cards)
-        by_row = dealt.count_rows(game, deck, held, force=force)
+        by_row = dealt.count_rows(game, deck, held, seconds)
         odds = counted(game, game.names, dealt.by_outcome(game, by_row), game.nets)
         if question.matching:
-            both = zip(odds.outcomes, dealt.count_matching(game, deck, held, force=force), strict=True)
+            both = zip(odds.outcomes, dealt.count_matching(game, deck, held, seconds), strict=True)
             odds = replace(odds, outcomes=tuple(replace(outcome, matching=count) for outcome, count in both))
         return odds if question.holding or question.seen else replace(odds, notes=remarks(game, by_row))
 

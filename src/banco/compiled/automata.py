@@ -1,0 +1,159 @@
+"""Each row as a small automaton that reads a hand in *stages*: its wild cards, then each rank from the lowest.
+
+A *reader* is one row's automaton looking through one view. To a reader each face is a *letter*, and letter 0
+is a card that does not concern it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.cards.deck import Deck
+from banco.compiled.progression import MATCHED, Ways, first_ways, next_ways
+from banco.errors import InputError, quote
+from banco.rules.game import Game, Row
+from banco.rules.picks import View, named_jokers, views
+
+FAIL, MATCH = 0, 1  # states that nothing changes
+NEVER = 99  # more cards than any hand has
+MOST_STEPS = 400_000  # for one row
+
+Tally = tuple[int, ...]  # cards of each letter from 1 on, read in this stage
+_SAME = -1
+
+
+@dataclass(frozen=True)
+class Automata:
+    step: NDArray[np.int32]  # [state, letter]: the state after one more card of this stage
+    close: NDArray[np.int32]  # [state]: the state at the start of the next stage
+    need: NDArray[np.int8]  # [state]: the fewest further cards that lead to a match
+    starts: NDArray[np.int32]  # [reader]
+    rows: NDArray[np.int32]  # [reader]: ascending; the last reader is the last row's, and always matches
+    letters: NDArray[np.uint8]  # [face, reader]
+    stages: NDArray[np.int32]  # [face]
+
+
+def build_automata(game: Game, only: Sequence[int] | None = None) -> Automata:
+    """The readers of all rows, or `only` of those with these indexes."""
+    deck, states = game.deck, _States()
+    stages = [0 if wild else 1 + face // len(deck.suits) for face, wild in enumerate(deck.wild)]
+    readers: list[tuple[int, int, list[int]]] = []
+    for index in [*(range(len(game.rows) - 1) if only is None else only), len(game.rows) - 1]:
+        row = game.rows[index]
+        if row.catch_all:
+            readers.append((MATCH, index, [0] * len(stages)))
+        elif seen_through := views(row, deck):
+            start = states.add_row(row, deck, game.cards)
+            readers += [(start, index, _letters(row, deck, view)) for view in seen_through]
+    starts, rows, letters = zip(*readers, strict=True)
+    width = max(len(onward) for _, onward in states.table)
+    step = [
+        [state, *(state if to == _SAME else to for to in onward), *[state] * (width - len(onward))]
+        for state, (_, onward) in enumerate(states.table)
+    ]
+    return Automata(
+        step=np.array(step, np.int32),
+        close=np.array([close for close, _ in states.table], np.int32),
+        need=np.array(states.need, np.int8),
+        starts=np.array(starts, np.int32),
+        rows=np.array(rows, np.int32),
+        letters=np.array(letters, np.uint8).T.copy(),
+        stages=np.array(stages, np.int32),
+    )
+
+
+def _letters(row: Row, deck: Deck, view: View) -> list[int]:
+    """Letter 1 is a wild card, or a card in the view. Letter 2 is a joker where the row names one, or a card that
+    spoils an exact group. Named cards of one rank get a letter each."""
+    letters = []
+    for face, wild in enumerate(deck.wild):
+        rank = face // len(deck.suits)
+        if wild:
+            letters.append(2 if rank == len(deck.ranks) and named_jokers(row, deck) else 1)
+        elif face in view:
+            letters.append(1 + _named(row, deck, rank).index(face) if row.cards else 1)
+        else:
+            letters.append(2 if row.exact else 0)
+    return letters
+
+
+def _named(row: Row, deck: Deck, rank: int) -> list[int]:
+    return sorted({face for face in row.cards if face // len(deck.suits) == rank})
+
+
+def _limits(row: Row, deck: Deck, stage: int) -> Tally:
+    """For each letter, the number of cards past which more make no difference."""
+    if stage == 0:
+        return (min(row.size, deck.wild_count),) * (2 if named_jokers(row, deck) else 1)
+    if deck.ranks[stage - 1] in deck.wild_ranks:
+        return ()
+    if row.cards:
+        return tuple(row.cards.count(face) for face in _named(row, deck, stage - 1))
+    if row.exact:
+        return row.groups[0].size + 1, 1
+    return (1 if row.run else row.groups[0].size if row.groups else row.size,)
+
+
+class _States:
+    """The states of all rows. Two that behave alike are one."""
+
+    def __init__(self) -> None:
+        self.table: list[tuple[int, tuple[int, ...]]] = [(FAIL, (_SAME, _SAME)), (MATCH, (_SAME, _SAME))]
+        self.need = [NEVER, 0]
+        self._numbers: dict[tuple[int, tuple[int, ...]], int] = {}
+
+    def add_row(self, row: Row, deck: Deck, cards: int) -> int:
+        """Add a row's states from its last stage back, and return the first."""
+        later: dict[Ways, int] = {MATCHED: MATCH}
+        for moves in reversed(_explore(row, deck, cards)):
+            later = {ways: self._add_stage(closes, later) for ways, closes in moves.items()}
+        return later[frozenset()]
+
+    def _add_stage(self, closes: dict[Tally, Ways], later: dict[Ways, int]) -> int:
+        states: dict[Tally, int] = {}
+        for tally in reversed(closes):
+            more = ((*tally[:letter], count + 1, *tally[letter + 1 :]) for letter, count in enumerate(tally))
+            states[tally] = self._state(later.get(closes[tally], FAIL), tuple(states.get(t, _SAME) for t in more))
+        return states[tally]
+
+    def _state(self, close: int, onward: tuple[int, ...]) -> int:
+        if close in (FAIL, MATCH) and set(onward) <= {close, _SAME}:
+            return close
+        for other in set(onward) - {_SAME}:
+            if self.table[other] == (close, tuple(_SAME if to == other else to for to in onward)):
+                return other
+        if (close, onward) not in self._numbers:
+            self._numbers[close, onward] = len(self.table)
+            self.table.append((close, onward))
+            self.need.append(min([self.need[close], *(self.need[to] + 1 for to in onward if to != _SAME)]))
+        return self._numbers[close, onward]
+
+
+def _explore(row: Row, deck: Deck, cards: int) -> list[dict[Ways, dict[Tally, Ways]]]:
+    """For each stage, the ways that a hand can bring to it, and where each tally of the stage leads."""
+    stages: list[dict[Ways, dict[Tally, Ways]]] = []
+    most_left: dict[Ways, int] = {frozenset(): cards}
+    steps = 0
+    for stage in range(len(deck.ranks) + 1):
+        tallies = list(product(*(range(limit + 1) for limit in _limits(row, deck, stage))))
+        moves: dict[Ways, dict[Tally, Ways]] = {ways: {} for ways in most_left}
+        reached: dict[Ways, int] = {}
+        for (ways, left), tally in product(most_left.items(), tallies):
+            if (after := left - sum(tally)) < 0:
+                continue
+            if stage == 0:
+                onward = first_ways(row, deck, sum(tally[1:]), sum(tally), after)
+            else:
+                have, spoiled = (tally[0], tally[1] > 0) if row.exact else (sum(tally), False)
+                onward = next_ways(row, deck, ways, stage - 1, have, spoiled, after)
+            moves[ways][tally] = onward
+            reached[onward] = max(after, reached.get(onward, 0))
+            if (steps := steps + 1 + len(ways) // 8) > MOST_STEPS:
+                cause = f"the row {quote(row.name)} can be met in too many ways, past the limit of {MOST_STEPS:,} steps"
+                raise InputError(cause, "Use a smaller hand or pick, or fewer ranks or wild cards.")
+        stages.append(moves)
+        most_left = reached
+    return stages

@@ -1,0 +1,94 @@
+"""Many hands rated at once. A hand is a line of faces, in any order, already checked against the deck."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.compiled.automata import build_automata
+from banco.compiled.diagram import Diagram, TooWide, build_diagram
+from banco.compiled.symbols import find_symbols
+from banco.compiled.walk import Walk, build_walk
+from banco.rules.game import Game
+
+if TYPE_CHECKING:
+    from banco.compiled.tiebreaks import Tiebreaks
+
+Hands = NDArray[np.integer[Any]]
+
+# A game whose table would take longer to build is rated by its readers, hand by hand.
+TABLE_SECONDS = 5
+
+
+class Rater:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.automata = build_automata(game)
+        self.symbols = find_symbols(self.automata, game.deck)
+
+    @cached_property
+    def diagram(self) -> Diagram | None:
+        try:
+            return build_diagram(self.automata, self.symbols, self.game.cards, seconds=TABLE_SECONDS)
+        except TooWide:
+            return None
+
+    def walk(self, labels: tuple[int, ...], columns: NDArray[np.int16] | None = None) -> Walk | None:
+        """A table over `columns`, or else over the symbols; None where it would be too large."""
+        if columns is None:
+            columns = np.arange(len(self.symbols.counts), dtype=np.int16)
+        try:
+            return build_walk(self.diagram, labels, columns) if self.diagram else None
+        except TooWide:
+            return None
+
+    @cached_property
+    def _row_walk(self) -> Walk | None:
+        return self.walk(tuple(range(len(self.game.rows))))
+
+    def rows(self, hands: Hands) -> NDArray[np.uint8]:
+        """The first row that each hand matches."""
+        if self._row_walk:
+            return self._row_walk.labels(self._sorted(hands))
+        from banco.compiled.readers import first_rows
+
+        return first_rows(self.automata, self.symbols.faces[self._sorted(hands)])
+
+    def outcomes(self, hands: Hands) -> NDArray[np.uint8]:
+        """What each hand is rated as: an index into `game.names`."""
+        return np.array(self.game.outcomes, np.uint8).take(self.rows(hands))
+
+    def matching(self, hands: Hands) -> NDArray[np.bool_]:
+        """[hand, outcome]: whether the hand matches a row of that name that has conditions."""
+        from banco.compiled.readers import matched_rows
+
+        by_row = matched_rows(self.automata, self.symbols.faces[self._sorted(hands)])
+        found = np.zeros((len(hands), len(self.game.names)), np.bool_)
+        for index, (row, outcome) in enumerate(zip(self.game.rows, self.game.outcomes, strict=True)):
+            if not row.catch_all:
+                found[:, outcome] |= by_row[:, index]
+        return found
+
+    def strengths(self, hands: Hands) -> NDArray[np.int64]:
+        """Of two hands, the one with the larger strength wins."""
+        rows = self.rows(hands)
+        strengths: NDArray[np.int64] = -np.array(self.game.outcomes, np.int64).take(rows)
+        if self.game.tiebreak == "none":
+            return strengths
+        return strengths * self._tiebreaks.KEYS + self._tiebreaks.keys(hands, rows)
+
+    @cached_property
+    def _tiebreaks(self) -> "Tiebreaks":
+        from banco.compiled.tiebreaks import Tiebreaks
+
+        return Tiebreaks(self.game)
+
+    def _sorted(self, hands: Hands) -> NDArray[np.int16]:
+        """Each hand's symbols, ascending. Whole columns are sorted against each other: hands are short and many."""
+        columns = self.symbols.of_face.take(hands.T)
+        for top in range(1, len(columns)):
+            for place in range(top, 0, -1):
+                low, high = columns[place - 1], columns[place]
+                low[:], high[:] = np.minimum(low, high), np.maximum(low, high)
+        return columns.T

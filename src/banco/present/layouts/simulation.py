@@ -1,0 +1,78 @@
+from collections.abc import Callable, Iterator
+
+from banco.present import figures
+from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
+from banco.present.layouts.match import standing
+from banco.results.simulation import Hits, MatchSimulation, Simulation
+
+SUSPECT = 0.001  # a p-value below this is called out
+_NOT_COMPUTED = "The exact figures were not quick to compute, so none stand beside these."
+
+
+@layout.register
+def _rounds(result: Simulation) -> Iterator[Block]:
+    yield from _opening(result, figures.plural(result.rounds, "round"))
+    yield hits_table(result)
+    if facts := estimates(result):
+        yield Facts(facts)
+    if result.expected_ev is None and result.outcomes[0].expected is None:
+        yield Note(_NOT_COMPUTED, "muted")
+    yield from (Note(note, "yellow") for note in result.notes)
+
+
+@layout.register
+def _matches(result: MatchSimulation) -> Iterator[Block]:
+    terms, risk = result.terms, result.risk
+    limit = f"at most {figures.plural(terms.rounds, 'round')}" if terms.rounds else "no round limit"
+    yield from _opening(result, figures.plural(result.matches, "match", "matches"))
+    yield Note(f"Each starts with {standing(result.game, terms.player, terms.bank)}, and has {limit}.")
+    shown: dict[str, Callable[[float], Cell]] = {
+        "player_broke": figures.chance,
+        "bank_broke": figures.chance,
+        "undecided": figures.chance,
+        "mean_rounds": lambda length: figures.fixed(length, 3),
+        "median_rounds": lambda length: figures.fixed(length, 0),
+    }
+    rows = []
+    for name, cell in shown.items():
+        values = [getattr(result, name + end) for end in ("", "_low", "_high")] + (
+            [getattr(risk, name)] if risk else []
+        )
+        rows.append([Cell(name.replace("_", " ")), *(Cell("") if value is None else cell(value) for value in values)])
+    computed = ["exact" if risk.exact else "computed"] if risk else []
+    yield Table(["figure", "estimate", "95% from", "to", *computed], rows)
+    if risk is None:
+        yield Note(_NOT_COMPUTED, "muted")
+    yield from (Note(note, "yellow") for note in result.notes)
+
+
+def _opening(result: Simulation | MatchSimulation, amount: str) -> Iterator[Block]:
+    yield Heading(f"{result.game.name}: {amount} simulated, seed {result.seed}")
+    if result.partial:
+        yield Note("Partial result: the run was interrupted.", "yellow")
+
+
+def hits_table(result: Simulation) -> Table:
+    columns: dict[str, Callable[[Hits], Cell]] = {
+        "outcome": lambda hits: Cell(hits.name),
+        "count": lambda hits: figures.whole(hits.count),
+        "share": lambda hits: figures.chance(hits.count / result.rounds),
+    }
+    if result.outcomes[0].expected is not None:
+        columns["exact probability"] = lambda hits: figures.chance((hits.expected or 0) / result.rounds)
+        columns["expected count"] = lambda hits: figures.fixed(hits.expected or 0, 1)
+    return Table(list(columns), [[cell(hits) for cell in columns.values()] for hits in result.outcomes])
+
+
+def estimates(result: Simulation) -> list[tuple[str, str]]:
+    facts = []
+    if result.ev is not None:
+        known = result.ev_low is not None and result.ev_high is not None
+        interval = f"95% from {result.ev_low:+.6f} to {result.ev_high:+.6f}" if known else "too few for an interval"
+        facts.append(("estimated value", f"{result.ev:+.6f} stakes a round ({interval})"))
+    if result.expected_ev is not None:
+        facts.append(("exact value", f"{result.expected_ev:+.6f}"))
+    if result.p_value is not None:
+        verdict = "as chance allows" if result.p_value >= SUSPECT else "a poor fit; try another seed"
+        facts.append(("fit to the exact odds", f"p = {result.p_value:.2g}, {verdict}"))
+    return facts

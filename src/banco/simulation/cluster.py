@@ -1,0 +1,112 @@
+"""The same blocks, run on a Dask cluster."""
+
+import logging
+import pickle
+import time
+import warnings
+from collections.abc import Generator, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Any
+
+import banco
+from banco.errors import BancoError, InputError
+from banco.simulation.jobs import Job, Tally
+from banco.simulation.running import ahead
+
+BLOCKS_A_TASK = 8
+CONNECT_SECONDS = 5
+WAIT_SECONDS = 30  # for a worker, while the cluster has none
+
+
+@contextmanager
+def connect(scheduler: Any) -> Iterator[Any]:
+    """A `distributed.Client`: the caller's own, which stays open, or a new one for an address."""
+    if not isinstance(scheduler, str):
+        if not hasattr(scheduler, "submit") or not hasattr(scheduler, "nthreads"):
+            raise InputError("this is neither an address nor a Dask client", "Give one of the two.", "scheduler")
+        _check_workers(scheduler)
+        yield scheduler
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        remedy = "Install banco with its extra: pip install '.[cluster]'"
+        raise InputError("running on a cluster needs Dask", remedy, "scheduler") from None
+    # banco explains a lost connection itself; Dask would add a traceback.
+    chatter = logging.getLogger("distributed.client")
+    level = chatter.level
+    chatter.setLevel(logging.CRITICAL)
+    try:
+        with _reach(Client, scheduler) as client:
+            _check_workers(client)
+            yield client
+    finally:
+        chatter.setLevel(level)
+
+
+def _reach(client_type: Any, address: str) -> Any:
+    try:
+        return client_type(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        remedy = "Start one with `dask scheduler`, and give the address that it prints, such as tcp://127.0.0.1:8786."
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}", remedy, "scheduler") from None
+
+
+def _check_workers(client: Any) -> None:
+    # A nested function is sent as code, so it runs even on a worker that lacks banco.
+    def version() -> str:
+        try:
+            return f"banco {__import__('banco').__version__}"
+        except ImportError:
+            return "no banco"
+
+    _wait_for_a_worker(client)
+    for worker, found in client.run(version, on_error="ignore").items():
+        if found != version():
+            cause = f"the worker at {worker} has {found}, and this is {version()}"
+            raise InputError(cause, "Install the same version on every worker.", "scheduler")
+
+
+def _wait_for_a_worker(client: Any) -> None:
+    deadline = time.monotonic() + WAIT_SECONDS
+    while not client.nthreads():
+        if time.monotonic() > deadline:
+            cause = f"the scheduler has had no workers for {WAIT_SECONDS} s"
+            raise BancoError(cause, f"Start one with `dask worker {client.scheduler.address}`.", "scheduler")
+        time.sleep(0.2)
+
+
+def on_cluster(client: Any, job: Job, blocks: range) -> Generator[Tally, None, None]:
+    """A task can be run again from its inputs, so a worker that dies costs only time."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        sent = client.submit(pickle.loads, pickle.dumps(job), pure=False)
+    tasks = (
+        client.submit(_run_blocks, sent, blocks[start : start + BLOCKS_A_TASK], banco.__version__, pure=False)
+        for start in range(0, len(blocks), BLOCKS_A_TASK)
+    )
+    try:
+        for task in ahead(tasks, lambda: 4 + 3 * sum(client.nthreads().values())):
+            yield from _result(client, task)
+    except BancoError:
+        raise
+    except (Exception, CancelledError) as error:
+        remedy = "Check the scheduler and the workers' logs. With --checkpoint, a new run goes on from here."
+        raise BancoError(f"the cluster failed: {error!r:.300}", remedy, "scheduler") from None
+
+
+def _result(client: Any, task: Any) -> list[Tally]:
+    while True:
+        try:
+            tallies: list[Tally] = task.result(timeout=2)
+            return tallies
+        except TimeoutError:
+            _wait_for_a_worker(client)
+
+
+def _run_blocks(job: Job, blocks: range, version: str) -> list[Tally]:
+    if banco.__version__ != version:  # a worker may have joined since the check
+        cause = f"a worker has banco {banco.__version__}, and the run was started with {version}"
+        raise InputError(cause, "Install the same version on every worker.", "scheduler")
+    return [job.run(block) for block in blocks]

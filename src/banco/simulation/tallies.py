@@ -1,0 +1,102 @@
+"""Kernels that read a dealer's stream of outcomes."""
+
+import numpy as np
+from numba import uint16 as u16
+from numba import uint64 as u64
+from numpy.typing import NDArray
+
+from banco.compiled.jit import kernel
+from banco.simulation.dealer import SHUFFLE, Outcomes
+
+Numbers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+_SPAN = 2**13  # few enough for a 16-bit count, and for the first-level cache
+_FEW_OUTCOMES = 24  # up to here, a vector pass for each outcome beats one scalar pass
+
+
+@kernel
+def count_rounds(chunk: Outcomes, wanted: int, counts: Numbers) -> int:
+    """Add up to `wanted` rounds to `counts`, and return how much of the chunk that took."""
+    used = 0
+    while wanted and used < len(chunk):
+        span = chunk[used : used + min(wanted, _SPAN)]
+        if len(counts) <= _FEW_OUTCOMES:
+            for outcome in range(len(counts)):
+                found = _occurrences(span, np.uint8(outcome))
+                counts[outcome] += found
+                wanted -= found
+        else:
+            for outcome in span:
+                if outcome < SHUFFLE:
+                    counts[outcome] += 1
+                    wanted -= 1
+        used += len(span)
+    return used
+
+
+@kernel
+def _occurrences(span: Outcomes, outcome: np.uint8) -> int:
+    found: int = u16(0)
+    for place in range(len(span)):
+        found = u16(found + (span[place] == outcome))
+    return found
+
+
+@kernel
+def sum_shoes(chunk: Outcomes, nets: Floats, shoe: Floats, sums: Floats) -> None:
+    """`shoe` carries the net and the rounds of the shoe in play from chunk to chunk."""
+    net, rounds = shoe[0], int(shoe[1])
+    for outcome in chunk:
+        if outcome == SHUFFLE and rounds:
+            sums[0] += 1
+            sums[1] += net * net
+            sums[2] += net * rounds
+            sums[3] += rounds * rounds
+            net, rounds = 0.0, 0
+        net += nets[outcome]
+        rounds += outcome < SHUFFLE
+    shoe[0], shoe[1] = net, rounds
+
+
+@kernel
+def play_matches(
+    chunk: Outcomes,
+    nets: Numbers,
+    start: int,
+    stake: int,
+    everything: int,
+    limit: int,
+    fresh_shoes: bool,
+    standing: Numbers,
+    ends: Numbers,
+    lengths: Numbers,
+) -> int:
+    """Play until the chunk or `lengths` is used up, and return the number of matches that ended.
+
+    `standing` carries the player's capital, the rounds played, and whether a new match is waiting for a shuffle.
+    """
+    capital, rounds, waiting = standing[0], standing[1], standing[2] != 0
+    ended = 0
+    for outcome in chunk:
+        if waiting:
+            waiting = outcome != SHUFFLE
+            continue
+        capital += nets[outcome]
+        rounds += outcome < SHUFFLE
+        if u64(capital - stake) >= u64(everything - stake) or rounds == limit:
+            ends[0 if capital < stake else 1 if capital >= everything else 2] += 1
+            lengths[ended] = rounds
+            capital, rounds, waiting, ended = start, 0, fresh_shoes, ended + 1
+            if ended == len(lengths):
+                break
+    standing[0], standing[1], standing[2] = capital, rounds, waiting
+    return ended
+
+
+def histogram(lengths: Numbers) -> tuple[Numbers, Numbers]:
+    """The lengths that occur, and how often."""
+    if lengths.max(initial=0) > 16 * len(lengths):
+        return np.unique(lengths, return_counts=True)
+    counts = np.bincount(lengths)
+    return np.flatnonzero(counts), counts[counts > 0]
