@@ -29,7 +29,7 @@ Pips = tuple[int, ...]
 
 
 class Machine(NamedTuple):
-    step: States  # [state, card]
+    step: States  # [10 * state + card]; a state at rest stays there
     opening: States  # [first card, second card, up, hole]
     after_split: States  # [pair, second card, up]
     bank: States  # [end, up, hole]
@@ -53,7 +53,7 @@ def build(game: Game, shoe: Sequence[int], preference: Preference) -> Machine:
     for end in range(SPLIT):
         bank[end] = states.bank_openings(end // 2)
     most_hands = [rules.split_hands if pair > 1 or rules.resplit_aces else 2 for pair in range(1, 11)]
-    step = np.array(states.steps, np.uint16)
+    step = np.array([*([rest] * 10 for rest in range(RESTS)), *states.drawing], np.uint16).ravel()
     return Machine(step, opening, after_split, bank, np.array(most_hands, np.uint8), *_settlements(game))
 
 
@@ -62,7 +62,7 @@ class _States:
 
     def __init__(self, game: Game, shoe: Sequence[int], preference: Preference) -> None:
         self.rules, self.shoe, self.preference = game.rules, shoe, preference
-        self.steps = [[0] * 10] * RESTS
+        self.drawing: dict[tuple[int, ...], int] = {}
         self.known: dict[tuple[object, ...], int] = {}
 
     def score(self, hand: Pips) -> int:
@@ -111,8 +111,8 @@ class _States:
         return self.known[key]
 
     def _drawing(self, after: list[int]) -> int:
-        self.steps.append(after)
-        return len(self.steps) - 1
+        """States that go on alike are one, which keeps the table small."""
+        return self.drawing.setdefault(tuple(after), RESTS + len(self.drawing))
 
 
 def _settlements(game: Game) -> tuple[NDArray[np.uint8], NDArray[np.int8], NDArray[np.uint8]]:

@@ -8,7 +8,7 @@ from numba import uint32 as u32
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.compiled.jit import inlined, kernel
+from banco.compiled.jit import kernel
 from banco.rules.blackjack import outcome_name, possible_nets
 from banco.rules.game import Game
 from banco.simulation.dealer import SHUFFLE, Dealer, Outcomes
@@ -57,11 +57,8 @@ def _pile(shoe: NDArray[np.int64]) -> Cards:
 
 
 @kernel
-def _draw(pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
+def _pick(pile: Cards, words: Words, word: int, top: int, stop: int) -> tuple[int, int]:
     """One step of Fisher and Yates's shuffle, by Lemire's multiply-and-reject. So a shuffle itself costs nothing."""
-    word, top, stop, discards = cursor
-    if top == stop:
-        top, stop = u64(0), discards
     left = stop - top
     while True:
         wide = u64(words[word % u64(WORDS)]) * left
@@ -71,15 +68,32 @@ def _draw(pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
     place = top + (wide >> u64(32))
     card = pile[place]
     pile[place], pile[top] = pile[top], card
-    return u64(card), (word, top + u64(1), stop, discards)
+    return u64(card), word
 
 
 @kernel
-def _run(step: States, state: int, pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
-    state = u64(state)
+def _draw(pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
+    word, top, stop, discards = cursor
+    if top == stop:
+        top, stop = u64(0), discards
+    card, word = _pick(pile, words, word, top, stop)
+    return card, (word, top + u64(1), stop, discards)
+
+
+@kernel
+def _run(step: States, state: int, ahead: int, pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
+    """Draw until `state` is at rest. To pick `ahead` cards and put back those not needed is quicker than to ask."""
+    word, top, stop, discards = cursor
+    if top + u64(ahead) <= stop:
+        used = top
+        for picked in range(ahead):
+            used += u64(state >= RESTS)
+            card, word = _pick(pile, words, word, top + u64(picked), stop)
+            state = step[u64(10) * state + card]
+        cursor = (word, used, stop, discards)
     while state >= RESTS:
         card, cursor = _draw(pile, words, cursor)
-        state = u64(step[state, card])
+        state = step[u64(10) * state + card]
     return state, cursor
 
 
@@ -93,10 +107,10 @@ def _split(
         if card == pair and hands < machine.most_hands[pair]:
             hands += 1
         else:
-            end, cursor = _run(machine.step, machine.after_split[pair, card, up], pile, words, cursor)
-            played, ends, lowest = played + 1, ends * RESTS + int(end), min(lowest, int(end))
+            end, cursor = _run(machine.step, machine.after_split[pair, card, up], 1, pile, words, cursor)
+            played, ends, lowest = played + 1, ends * RESTS + end, min(lowest, end)
     # The lowest end is a bust only if all are, and only then does the bank not draw.
-    score, cursor = _run(machine.step, machine.bank[lowest, up, hole], pile, words, cursor)
+    score, cursor = _run(machine.step, machine.bank[lowest, up, hole], 2, pile, words, cursor)
     net = 0
     for _ in range(hands):
         ends, net = ends // RESTS, net + machine.net[ends % RESTS, score]
@@ -126,11 +140,11 @@ def play(
             second, cursor = _draw(pile, words, cursor)
             up, cursor = _draw(pile, words, cursor)
         hole, cursor = _draw(pile, words, cursor)
-        end, cursor = _run(machine.step, machine.opening[first, second, up, hole], pile, words, cursor)
+        end, cursor = _run(machine.step, machine.opening[first, second, up, hole], 1, pile, words, cursor)
         if end == SPLIT:
             out[filled], cursor = _split(machine, first, up, hole, pile, words, cursor)
         else:
-            score, cursor = _run(machine.step, machine.bank[end, up, hole], pile, words, cursor)
+            score, cursor = _run(machine.step, machine.bank[end, up, hole], 2, pile, words, cursor)
             out[filled] = machine.outcome[end, score]
         filled += u64(1)
         word, top, stop, _ = cursor

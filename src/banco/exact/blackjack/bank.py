@@ -1,7 +1,8 @@
-"""How the bank's hand ends, from many shoes at once."""
+"""The hands that the bank ends on, and their chances from many shoes at once."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,50 +19,58 @@ from banco.exact.blackjack.hands import (
     Floats,
     Ints,
     Mask,
+    falling,
     orders,
 )
 from banco.rules.game import BlackjackRules
 
 NATURAL_SCORE = 22  # any other hand scores its total
-_SHOES_AT_ONCE = 1024  # so that the work stays in the processor's cache
+# Of one matrix product: little enough to stay in the processor's cache, and for BLAS to start no threads.
+_MOST_WORK = 2**18
 _LOWEST = (COUNTS > 0).argmax(1)
 _STEM = MINUS[np.arange(NONE), _LOWEST]
 
 
 @dataclass(frozen=True)
-class _Step:
-    """The multisets of one size that the bank draws: each is one of the step before, and one more card."""
-
-    stems: Ints
-    factors: Ints  # the card, plus ten for each like it in the stem
-    scores: Ints
-    orders: Floats  # [score, multiset]: how many orders of the multiset end on that score
-
-
-@dataclass(frozen=True)
 class Bank:
-    """The hands that the bank ends on, with one up card and one total to reach."""
+    """What the bank draws to one up card without busting: multisets of cards, the smallest first.
 
-    drawing: Mask  # the hands that it can reach and must draw to
-    steps: tuple[_Step, ...]
+    Each is an earlier one, its stem, and one more card. One that is listed only as a stem has no orders.
+    """
+
+    counts: Ints
+    size: Ints
+    score: Ints
+    orders: Floats  # in how many the bank draws these cards and then stands
+    stem: Ints
+    factor: Ints  # the card added to the stem, plus ten for each like it there
+    drawing: Mask  # by hand, up card included: those that the bank can reach and must draw to
+
+    def ways(self, shoes: Ints) -> Floats:
+        """[multiset, shoe]: the ways to pick its cards in one given order, a product of falling factorials."""
+        factors = (shoes.T - np.arange(self.factor.max() // 10 + 1.0)[:, None, None]).reshape(-1, len(shoes))
+        ways = factors.take(self.factor, 0)
+        for rows in self._by_size[2:]:
+            ways[rows] *= ways.take(self.stem[rows], 0)
+        return ways
 
     def scores(self, shoes: Ints) -> Floats:
-        """The chance of each score, as [score, shoe]. What is missing from 1 is the chance of a bust."""
+        """[score, shoe]: the chance that the bank ends on it. What is missing from 1 is the chance of a bust."""
+        found = np.flatnonzero(np.bincount(self.score, self.orders))
+        by_score = (found[:, None] == self.score) * self.orders
+        all_ways = falling(shoes.sum(1), self.size[-1]).clip(1)
         chances = np.zeros((NATURAL_SCORE + 1, len(shoes)))
-        for first in range(0, len(shoes), _SHOES_AT_ONCE):
-            part = slice(first, first + _SHOES_AT_ONCE)
-            self._add_scores(shoes[part].T.astype(float, order="C"), chances[:, part])
+        width = _MOST_WORK // (len(found) * np.bincount(self.size).max())
+        for first in range(0, len(shoes), width):
+            part = slice(first, first + width)
+            ways = self.ways(shoes[part])
+            sums = np.array([by_score[:, rows] @ ways[rows] for rows in self._by_size])
+            chances[found, part] = (sums / all_ways[:, None, part]).sum(0)
         return chances
 
-    def _add_scores(self, shoes: Floats, chances: Floats) -> None:
-        size = shoes.sum(0)
-        factors = (shoes - np.arange(len(self.steps))[:, None, None]).reshape(-1, len(size))
-        ways, all_ways = np.ones((1, len(size))), np.ones(len(size))
-        for drawn, step in enumerate(self.steps):
-            ways = ways[step.stems]
-            ways *= factors[step.factors]
-            all_ways *= np.maximum(size - drawn, 1)
-            chances[step.scores] += step.orders @ ways / all_ways
+    @cached_property
+    def _by_size(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise(np.searchsorted(self.size, range(self.size[-1] + 2)).tolist())]
 
 
 def targets(rules: BlackjackRules, totals: Ints) -> Ints:
@@ -70,31 +79,26 @@ def targets(rules: BlackjackRules, totals: Ints) -> Ints:
 
 
 def bank_for(rules: BlackjackRules, up: int, target: int) -> Bank:
-    return _list_hands(up, target, rules.hit_soft_17 and rules.bank_stands == 17, rules.natural_pays is not None)
+    return list_hands(up, target, rules.hit_soft_17 and rules.bank_stands == 17, rules.natural_pays is not None)
 
 
 @cache
-def _list_hands(up: int, target: int, hits_soft_17: bool, naturals: bool) -> Bank:
+def list_hands(up: int, target: int, hits_soft_17: bool, naturals: bool) -> Bank:
     draws = (SIZE < 2) | (target > TOTAL) | (hits_soft_17 & SOFT & (TOTAL == 17))
     reached = orders((np.arange(NONE) == PLUS[0, up]).astype(float), draws)
-    ends = np.flatnonzero(reached * ~draws)
-    # From here on a hand is what the bank draws, without its up card.
-    ways, scores = np.zeros(NONE), np.zeros(NONE, np.int64)
-    ways[MINUS[ends, up]] = reached[ends]
-    scores[MINUS[ends, up]] = np.where(naturals & (ends == NATURAL), NATURAL_SCORE, TOTAL[ends])
-    return Bank(draws & (reached > 0), _steps(ways, scores))
-
-
-def _steps(ways: Floats, scores: Ints) -> tuple[_Step, ...]:
-    needed, steps = ways > 0, []
-    by_size = BY_SIZE[1 : SIZE[needed].max() + 1]
-    for hands in reversed(by_size):
-        needed[_STEM[hands][needed[hands]]] = True
-    before = np.zeros(1, np.int64)
-    for hands in by_size:
-        drawn = hands.start + np.flatnonzero(needed[hands])
-        card, found = _LOWEST[drawn], np.flatnonzero(np.bincount(scores[drawn], ways[drawn]))
-        stems, factors = np.searchsorted(before, _STEM[drawn]), card + 10 * (COUNTS[drawn, card] - 1)
-        steps.append(_Step(stems, factors, found, (found[:, None] == scores[drawn]) * ways[drawn]))
-        before = drawn
-    return tuple(steps)
+    stands = reached * ~draws
+    listed = np.zeros(NONE, bool)
+    listed[MINUS[stands > 0, up]] = True
+    for hands in reversed(BY_SIZE[2:]):
+        listed[_STEM[hands][listed[hands]]] = True
+    drawn = np.flatnonzero(listed)
+    hands, card = PLUS[drawn, up], _LOWEST[drawn]
+    return Bank(
+        counts=COUNTS[drawn],
+        size=SIZE[drawn],
+        score=np.where(naturals & (hands == NATURAL), NATURAL_SCORE, TOTAL[hands]),
+        orders=stands[hands],
+        stem=np.searchsorted(drawn, _STEM[drawn]),
+        factor=card + 10 * (COUNTS[drawn, card] - 1),
+        drawing=draws & (reached > 0),
+    )

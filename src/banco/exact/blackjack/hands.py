@@ -76,10 +76,17 @@ def orders(starts: Floats, draws: Mask) -> Floats:
     return reached
 
 
+def falling(numbers: Ints, most: int) -> Floats:
+    """[k, ...]: the ways to pick k of each of `numbers` things in order, for k up to `most`."""
+    ways = np.ones((most + 1, *numbers.shape))
+    for taken in range(most):
+        ways[taken + 1] = ways[taken] * np.maximum(numbers - taken, 0)
+    return ways
+
+
 def in_order(shoe: Ints, counts: Ints) -> Floats:
     """The chance that the next cards from `shoe` are those of each row of `counts`, in one given order."""
     sizes = counts.sum(1)
-    steps = np.arange(-1, sizes.max(initial=0))
-    falling = np.where(steps < 0, 1.0, np.append(shoe, shoe.sum())[:, None] - steps).clip(0).cumprod(1)
-    chances: Floats = falling[CARDS[:, None], counts.T].prod(0) / falling[-1, sizes].clip(1)
+    ways = falling(np.append(shoe, shoe.sum()), sizes.max(initial=0))
+    chances: Floats = ways[counts.T, CARDS[:, None]].prod(0) / np.maximum(ways[sizes, -1], 1)
     return chances

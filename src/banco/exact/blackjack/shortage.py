@@ -20,8 +20,8 @@ from banco.exact.blackjack.hands import (
     ONE,
     PLUS,
     TOTAL,
+    Floats,
     Ints,
-    Mask,
     cards_of,
     hand_of,
 )
@@ -30,6 +30,8 @@ from banco.rules.game import Game
 
 # How the player's hands stand. Of several hands, the largest counts.
 _BUST, _STOOD, _NEEDS_A_CARD = range(3)
+# In pips: the most that a player's hand holds, and the most that the bank draws to.
+_LONGEST_HAND, _LONGEST_DRAWING = 30, 16
 _MORE_CARDS = "Use more cards (deck.copies), or take fewer out"
 
 
@@ -50,14 +52,15 @@ def check_unsplit(spot: Spot, held: Ints) -> None:
             raise _short(spot, f"the player holds {cards}", f"{_MORE_CARDS}.")
 
 
-def check_split(spot: Spot, pair: int, moves: Ints, reached: Mask) -> None:
+def check_split(spot: Spot, pair: int, moves: Ints, reached: Floats) -> None:
     """Refuse a shoe that a split can exhaust. `reached` is by [hand, whether its second card was a pair card]."""
     most = spot.most_hands(pair)
+    if _pips(spot.shoe) > most * _LONGEST_HAND + _LONGEST_DRAWING:
+        return
     for count in range(2, min(most, spot.shoe[pair]) + 1):
         # Below the limit a second pair card would have been split.
-        hands = np.flatnonzero((reached.any(1) if count == most else reached[:, 0]) & spot.fits)
-        longest = (HARD[hands] + 10 * (moves[hands] != STAND)).max(initial=10)
-        if _pips(spot.shoe) <= count * longest + 16 and _exhausts(spot, count, set(_pieces(pair, hands, moves))):
+        hands = np.flatnonzero((reached.sum(1) if count == most else reached[:, 0]) * spot.fits)
+        if _exhausts(spot, count, set(_pieces(pair, hands, moves))):
             remedy = f"{_MORE_CARDS}, or allow fewer hands: --set rules.split_hands={count - 1}."
             raise _short(spot, f"the player splits {NAMES[pair]} {NAMES[pair]} into {count} hands", remedy)
 
@@ -70,7 +73,7 @@ def _pieces(pair: int, hands: Ints, moves: Ints) -> Iterator[tuple[int, int, int
         yield pips, cards, _STOOD if moves[hand] == STAND else _NEEDS_A_CARD
         for card in range(10 * (moves.item(hand) != STAND)):
             if (bust := PLUS[hand, card] == NONE) or moves[hand] == DOUBLE:
-                yield pips + card + 1, cards + (1 << 8 * card), _BUST if bust else _STOOD
+                yield pips + card + 1, cards + (1 << 16 * card), _BUST if bust else _STOOD
 
 
 def _exhausts(spot: Spot, count: int, pieces: set[tuple[int, int, int]]) -> bool:
@@ -79,22 +82,21 @@ def _exhausts(spot: Spot, count: int, pieces: set[tuple[int, int, int]]) -> bool
     bank_hands = COUNTS[bank_for(spot.game.rules, spot.up, 17).drawing] - ONE[spot.up]
     endings = {(_pack(cards), _STOOD) for cards in bank_hands if cards.any()}
     endings |= {(_pack(cards), _NEEDS_A_CARD) for cards in ONE if _is_hole_card(spot, cards)}
-    borrows = _pack(np.full(10, 128))
+    borrows = _pack(np.full(10, 2**15))
 
     @cache
     def search(rest: int, pips: int, hands: int, state: int) -> bool:
         if not hands:
             return (rest, state) in endings
         for used, cards, own in longest_first:
-            if hands * used + 16 < pips:
+            if hands * used + _LONGEST_DRAWING < pips:
                 break
             fits = ((rest | borrows) - cards) & borrows == borrows
             if fits and search(rest - cards, pips - used, hands - 1, max(state, own)):
                 return True
         return False
 
-    # No round takes 127 cards, so a byte holds any count that matters.
-    return bool(spot.shoe.sum() < 128) and search(_pack(spot.shoe), _pips(spot.shoe), count, _BUST)
+    return search(_pack(spot.shoe), _pips(spot.shoe), count, _BUST)
 
 
 def _is_hole_card(spot: Spot, rest: Ints) -> bool:
@@ -114,7 +116,8 @@ def _pips(counts: Ints) -> int:
 
 
 def _pack(counts: Ints) -> int:
-    return int.from_bytes(bytes(counts.tolist()), "little")
+    """Counts as one number, 16 bits to a card."""
+    return int.from_bytes(counts.astype("<u2").tobytes(), "little")
 
 
 def _short(spot: Spot, when: str, remedy: str) -> InputError:
