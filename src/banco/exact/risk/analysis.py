@@ -70,8 +70,8 @@ def analyse(game: Game, nets: Nets, terms: Terms, budget: float) -> Risk:
     if answer.bounds and answer.bounds[1] >= TINY:
         limits.pop("player_broke", None)
     player, bank, undecided = (0.0 if name in limits else min(getattr(ending, name), 1.0) for name in CHANCES)
-    low, high = answer.bounds or (player, player)
-    half_end = outline.has_median(race, ending)
+    low, high = answer.bounds or (player, limits.get("player_broke", player))
+    median_lost = flow.median is None and outline.has_median(ending)
     return Risk(
         game=game,
         terms=terms,
@@ -79,13 +79,13 @@ def analyse(game: Game, nets: Nets, terms: Terms, budget: float) -> Risk:
         bank_broke=bank,
         undecided=undecided,
         mean_rounds=None if ending.mean_rounds == math.inf else float(min(ending.mean_rounds, race.rounds)),
-        median_rounds=flow.median or (terms.rounds if answer.flow or not half_end else None),
+        median_rounds=None if median_lost else flow.median or terms.rounds,
         exact=not answer.bounds and all(limits.get(name, 0) <= TINY for name in CHANCES[:2]),
         player_broke_low=low,
-        player_broke_high=max(high, limits.get("player_broke", 0)),
+        player_broke_high=high,
         less_than=limits,
         capital=tuple(_capital(mark, followed.walk, terms) for mark in outline.even_marks(flow)),
-        notes=tuple(_notes(answer, median_lost=half_end and not flow.median and not answer.flow)),
+        notes=tuple(_notes(answer, median_lost=median_lost)),
     )
 
 

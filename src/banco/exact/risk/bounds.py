@@ -82,7 +82,7 @@ def _wald(race: Race) -> Ending:
     bank = tails.exit_chance(-walk.root, above, below)
     if abs(walk.root) * (below + above) < 1e-6:
         return Ending(player, bank, 0.0, below * above / walk.variance)
-    return Ending(player, bank, 0.0, (bank * above - player * below) / float(walk.drift))
+    return Ending(player, bank, 0.0, max((bank * above - player * below) / float(walk.drift), 1))
 
 
 def _overstep(walk: Walk) -> float:

@@ -62,7 +62,7 @@ class Flow:
         return self.low if self.haven else self.low + self.high
 
     def run(self, enough: Callable[["Flow"], bool] = lambda flow: False, expected: float = math.inf) -> "Flow":
-        """Go on until the limit, until nothing is left, or until `enough`. Marks rounds 1 to 100, 110, 120 and so on."""
+        """Go on until the limit, until nothing is left, or until `enough`. Marks rounds 1 to 100, 110, 120, …"""
         with track("following the match", int(expected) if expected < math.inf else None, "rounds") as advance:
             while self.cells.size and self.round < self.race.rounds and not enough(self):
                 gap = 10 ** max(len(str(self.round)) - 2, 0)

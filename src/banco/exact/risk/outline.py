@@ -11,14 +11,14 @@ FLOOR = 1e-20
 ENDLESS_ROUNDS = 1000  # shown of a match that need never end
 
 
-def has_median(race: Race, ending: Ending) -> bool:
-    """Whether half of all matches end before any limit."""
-    return ending.player_broke + ending.bank_broke > 0.5 + (TIE if race.rounds == math.inf else -TIE)
+def has_median(ending: Ending) -> bool:
+    """Whether more than half of all matches end before any limit."""
+    return ending.player_broke + ending.bank_broke > 0.5 + TIE
 
 
 def follow(race: Race, ending: Ending, chart_seconds: float, median_seconds: float) -> Flow:
     """A Flow that has gone as far as its marks are worth, and on to the median if that is within reach."""
-    seek = has_median(race, ending) and forward.seconds(replace(race, rounds=_soonest(race)), FLOOR) < median_seconds
+    seek = has_median(ending) and forward.seconds(replace(race, rounds=_soonest(race)), FLOOR) < median_seconds
     shown = ENDLESS_ROUNDS if race.rounds == math.inf and ending.mean_rounds == math.inf else math.inf
 
     def enough(flow: Flow) -> bool:

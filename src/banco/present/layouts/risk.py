@@ -60,7 +60,9 @@ def _chance(chance: float, exact: bool) -> str:
 
 def _facts(risk: Risk) -> Iterator[tuple[str, str]]:
     if not risk.exact:
-        yield "player broke", f"between {risk.player_broke_low:.6g} and {risk.player_broke_high:.6g}"
+        low, high = risk.player_broke_low, risk.player_broke_high
+        digits = 6 if high - low > 1e-4 * high else 10
+        yield "player broke", f"between {low:.{digits}g} and {high:.{digits}g}"
     mean, median = risk.mean_rounds, risk.median_rounds
     yield "mean length", "no finite mean" if mean is None else f"{mean:,.2f} rounds"
     if median is not None:

@@ -1,0 +1,44 @@
+"""`risk` on large matches, beside the plain NumPy loop that one would write by hand."""
+
+import numpy as np
+from harness import Figure, command, seconds
+
+import banco
+
+LARGE = ("--player", 10_000, "--bank", 10_000, "--rounds", 100_000)
+
+
+def by_hand(game, player, bank, rounds):
+    """The player's chance of going broke, for whole nets: one array operation for each net of each round."""
+    nets = [(int(outcome.net), outcome.probability) for outcome in banco.odds(game).outcomes]
+    margin, total = max(abs(net) for net, _ in nets), player + bank
+    chances = np.zeros(total - 1)
+    chances[player - 1] = 1
+    broke = 0.0
+    for _ in range(rounds):
+        after = np.zeros(total - 1 + 2 * margin)
+        for net, chance in nets:
+            after[margin + net : margin + net + total - 1] += chance * chances
+        broke += after[:margin].sum()
+        chances = after[margin:-margin]
+    return broke
+
+
+def run():
+    match = {"player": 1000, "bank": 1000, "rounds": 20_000}
+    assert np.isclose(by_hand("pair-plus", **match), banco.risk("pair-plus", **match).player_broke, rtol=1e-9)
+    ours, plain = seconds(lambda: banco.risk("pair-plus", **match)), seconds(lambda: by_hand("pair-plus", **match))
+    detail = f"{ours:.3f} s; NumPy {plain:.2f} s"
+    yield Figure("risk: Pair Plus, 1,000 each, 20,000 rounds", plain / ours, "× a NumPy loop", 1, detail=detail)
+
+    longer = seconds(lambda: banco.risk("pair-plus", **match | {"rounds": 200_000}))
+    yield Figure("risk: the same for ten times the rounds", longer / ours, "× the time", at_most=12)
+
+    lifetime = ("--cash-back", "1%", "--bank", "unlimited", "--rounds", "unlimited", "--ruin", "1%")
+    for what, arguments in (
+        ("Skat poker, 10,000 each, 100,000 rounds", ("skat-poker", *LARGE)),
+        ("Pair Plus, 10,000 each, 100,000 rounds", ("pair-plus", *LARGE)),
+        ("the bankroll for Jacks or Better with 1% cash back", ("jacks-or-better", *lifetime)),
+    ):
+        took, peak = min(command("risk", *arguments) for _ in range(2))
+        yield Figure(f"risk: {what}", took, "s", at_most=10, detail=f"whole command; {peak:.0f} MiB")
