@@ -48,8 +48,7 @@ def convert(
         raise InputError(f"there is no notation {quote(notation)}", suggest(str(notation), get_args(Notation)))
     form = hand_form(None if game is None else load_game(game), columns, record_size)
     form = replace(form, notation=notation or form.notation)
-    with at("hand"):
-        cards = one_hand(hand, form)
+    cards = one_hand(hand, form)
     name = os.fsdecode(file)
     with at(name):
         content = _content(cards, suffix(name), form.notation)

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from banco import amounts
 from banco.cards.binary import RECORD_SIZES
-from banco.cards.form import Form
-from banco.cards.uci import UCI
+from banco.cards.form import UCI, Form
 from banco.errors import InputError, at, quote
 from banco.rules.game import Game
 

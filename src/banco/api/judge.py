@@ -6,7 +6,8 @@ from dataclasses import replace
 from banco.api.forms import hand_form
 from banco.cards.card import PIPS, total
 from banco.cards.form import Deal, Form
-from banco.cards.reading import HandLike, one_hand, read_file
+from banco.cards.hand_file import label
+from banco.cards.reading import HandLike, names_a_file, one_hand, read_file
 from banco.errors import InputError, at
 from banco.files import FilePath
 from banco.results.judge import Deals, Verdict
@@ -28,11 +29,13 @@ def judge(
     """
     loaded = load_game(game)
     form = hand_form(loaded, columns, record_size)
-    hands = []
+    hands, places = [], []
     for player, hand in enumerate((first, second), 1):
-        with at(f"player {player}"):
+        is_file = names_a_file(hand, form)
+        places.append(label(str(hand)) if is_file else f"player {player}")
+        with at("" if is_file else places[-1]):
             hands.append(one_hand(hand, form))
-    with at("the two hands together"):
+    with at(" and ".join(places)):
         return verdict(loaded, form.check(*hands))
 
 

@@ -9,7 +9,7 @@ from banco.api.forms import hand_form
 from banco.cards.card import Hand
 from banco.cards.form import Deal
 from banco.cards.reading import Batch, HandLike, one_hand, read_hands
-from banco.errors import InputError, at, quote, suggest
+from banco.errors import InputError, quote, suggest
 from banco.results.rate import Rated, Ratings
 from banco.rules.game import Game
 from banco.rules.loading import GameLike, load_game
@@ -65,8 +65,7 @@ def matches(game: GameLike, hand: HandLike, row: str) -> bool:
     if row not in alike and len(alike) != 1:
         raise InputError(f"this game has no row {quote(row)}", suggest(str(row), loaded.names), "row")
     form = hand_form(loaded)
-    with at("hand"):
-        (rated,) = _Rating(loaded).hands(form.check(one_hand(hand, form)))
+    (rated,) = _Rating(loaded).hands(form.check(one_hand(hand, form)))
     return (row if row in alike else alike[0]) in (rated.hand, *rated.matches)
 
 

@@ -63,13 +63,14 @@ class Layout:
             raise InputError("the filler after its suit holds the start of another card", remedy)
         return Card(_RANKS[number], _SUITS[suit.lower()])
 
-    def nearness(self, data: bytes) -> tuple[int, bool, bool]:
-        """How well this explains a file that no layout fits."""
-        score = 0
+    def nearness(self, data: bytes) -> tuple[int, int, bool, bool]:
+        """How well this explains a file that no layout fits: first by signs of cards, then by records without any."""
+        scores = []
         for start in range(0, min(len(data), _BYTES_COMPARED), self.size):
             number, suit, _ = self.fields(data[start : start + self.size])
-            score += 2 * (suit.lower() in _SUITS) + suit.isalpha() + 2 * (number in _RANKS) + (0 < number < 256)
-        return score, self == USUAL, len(data) % self.size == 0
+            scores.append(((suit.lower() in _SUITS) + (number in _RANKS) + (0 < number < 256)) ** 2)
+        misses = scores[: len(data) // self.size].count(0) if any(scores) else 0
+        return sum(scores), -misses, self == USUAL, len(data) % self.size == 0
 
 
 USUAL = Layout()

@@ -1,12 +1,13 @@
 """Cards held against a deck and a size of hand."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from banco.cards.card import JOKER, PIPS, Card, Notation
 from banco.cards.deck import Deck
 from banco.cards.notation import RANK_NAMES, SUIT_NAMES, spell, spell_hand
 from banco.errors import InputError, quote
+
+_TENS = [rank for rank, pips in PIPS.items() if pips == 10]
 
 
 def check_size(cards: Sequence[Card], size: int, notation: Notation) -> None:
@@ -19,26 +20,26 @@ def check_size(cards: Sequence[Card], size: int, notation: Notation) -> None:
 def to_faces(cards: Sequence[Card], deck: Deck, notation: Notation) -> list[int]:
     """The face of each card, if the deck holds them all at once. A card without a suit takes a face that is left."""
     faces = [0] * len(cards)
-    taken: Counter[int] = Counter()
+    left = list(deck.counts)
     # The choosiest cards go first: those with a suit, and last the tens, which any picture may stand for.
     for place in sorted(range(len(cards)), key=lambda i: 0 if cards[i].suit else 1 + (cards[i].rank == "T")):
         choices = _choices(cards[place], deck)
-        face = next((face for face in choices if taken[face] < deck.counts[face]), None)
+        face = next(filter(left.__getitem__, choices), None)
         if face is None:
             copies = sum(deck.counts[face] for face in choices)
             raise _too_many(cards[place], copies, notation) if copies else _lacking(cards[place], deck, notation)
-        taken[face] += 1
+        left[face] -= 1
         faces[place] = face
     return faces
 
 
 def _choices(card: Card, deck: Deck) -> list[int]:
-    if card in deck.faces:
-        return [deck.faces[card]]
-    if card.suit:
-        return []
-    ranks = [rank for rank, pips in PIPS.items() if pips == 10] if card.rank == "T" else [card.rank]
-    return [face for rank in ranks for face, other in enumerate(deck.cards) if other.rank == rank]
+    if card.suit or card == JOKER:
+        face = deck.faces.get(card)
+        return [] if face is None else [face]
+    suits = len(deck.suits)
+    ranks = [deck.ranks.index(rank) for rank in (_TENS if card.rank == "T" else [card.rank]) if rank in deck.ranks]
+    return [rank * suits + suit for rank in ranks for suit in range(suits)]
 
 
 def _too_many(card: Card, copies: int, notation: Notation) -> InputError:

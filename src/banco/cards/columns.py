@@ -1,10 +1,11 @@
 """Where the hands of a table begin, and which of its columns hold cards."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from banco.cards.form import Form
-from banco.cards.vocabulary import PHRASES, SUIT_WORDS
+from banco.cards.vocabulary import SUIT_WORDS, phrase
 from banco.errors import InputError, quote, suggest
 
 Cells = Sequence[str]
@@ -28,35 +29,70 @@ def key(name: str) -> str:
 
 def first_hand(rows: Sequence[Cells], form: Form) -> int:
     """The index of the first row of hands, faulty or not. The row before it is the header, and any others titles."""
-    start = next((index for index, row in enumerate(rows) if any(_count(cell, form) for cell in row)), len(rows))
+    start = next((index for index, row in enumerate(rows) if any(map(form.count, row))), len(rows))
     while start and (any(_mentions_a_card(cell, form) for cell in rows[start - 1]) or _misspelt(rows[start - 1])):
         start -= 1
-    return start
+    # Below a row that is plainly the header, a row without cards is a faulty hand.
+    plain = (index + 1 for index in reversed(range(start)) if names_cards(rows[index]))
+    return next((after for after in plain if _width(rows[after - 1]) >= _width(rows[start - 1])), start)
 
 
 def names_cards(header: Cells) -> bool:
     return any(_ONE_CARD.fullmatch(name) or _SOME_CARDS.fullmatch(name) for name in map(key, header))
 
 
+@dataclass(frozen=True)
+class _Column:
+    index: int
+    title: str
+    cells: tuple[str, ...]  # the first few that are not empty
+
+    def named(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.fullmatch(key(self.title)))
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        return 2 * sum(bool(test(cell)) for cell in self.cells) >= len(self.cells) > 0
+
+    def numeric(self) -> bool:
+        return bool(self.cells) and all(cell.strip().isdecimal() for cell in self.cells)
+
+
 def card_columns(header: Cells, rows: Sequence[Cells], form: Form) -> list[int] | None:
     """The columns to read, given the first rows. None is all of them: the header tells nothing apart."""
-    names = [key(name) for name in header]
-    columns = [[row[index] for row in rows if index < len(row) and row[index].strip()] for index in range(len(names))]
-    numbers = {index for index, cells in enumerate(columns) if cells and all(c.strip().isdecimal() for c in cells)}
-    filled = {index for index, cells in enumerate(columns) if 2 * sum(_count(c, form) > 0 for c in cells) >= len(cells)}
-    certain = {index for index, name in enumerate(names) if _ONE_CARD.fullmatch(name)}
-    likely = {index for index in filled if _SOME_CARDS.fullmatch(names[index]) and columns[index]}
-    # `hand` may number the hands, and in blackjack a number reads as a card.
-    named = certain | (likely - numbers) or likely
-    if named and _make_hands(named, rows, form):
-        return _in_order(named, names)
-    if not named and sum(map(bool, names)) == 1 and any(len(row) > 1 for row in rows):
+    columns = [
+        _Column(index, title, tuple(row[index] for row in rows if index < len(row) and row[index].strip()))
+        for index, title in enumerate(header)
+    ]
+    chosen = _by_name(columns, form)
+    if not chosen and _width(header) == 1 and any(len(row) > 1 for row in rows):
         return None
-    found = {index for index in filled if not _NO_CARDS.fullmatch(names[index]) and (columns[index] or not form.size)}
-    if doubtful := sorted((found & numbers) - named):
-        cause = f"the numbers under {quote(header[doubtful[0]])} may or may not be cards"
-        raise InputError(cause, "Name the columns of cards card1, card2, …, or list them with --columns.")
-    return _in_order(named | found, names) or None
+    if form.size and not _make_hands(chosen, rows, form):
+        chosen += [c for c in columns if c not in chosen and not c.named(_NO_CARDS) and c.mostly(form.count)]
+    elif not chosen:
+        chosen = _by_elimination(columns, form)
+    if not form.size and len(chosen) > form.players and any(form.count(c) > 1 for x in chosen for c in x.cells):
+        raise InputError("more than one column could be the hand", "List the columns to read with --columns.")
+    return _in_order(chosen) or None
+
+
+def _by_name(columns: Sequence[_Column], form: Form) -> list[_Column]:
+    """`card3` is sure to hold a card, but `hand` may also number the hands or name their rows."""
+    sure = [column for column in columns if column.named(_ONE_CARD)]
+    likely = [column for column in columns if column.named(_SOME_CARDS) and not column.numeric()]
+    if found := sure + [column for column in likely if column.mostly(form.count)]:
+        return found
+    faulty = [column for column in likely if any(_mentions_a_card(cell, form) for cell in column.cells)]
+    return faulty or ([] if any(c.mostly(form.count) and not c.numeric() for c in columns) else likely)
+
+
+def _by_elimination(columns: Sequence[_Column], form: Form) -> list[_Column]:
+    """Where hands have no fixed size, nothing would show that a column too many or too few was read."""
+    left = [column for column in columns if not column.named(_NO_CARDS)]
+    for column in left:
+        if len(left) > 1 and column.cells and (column.numeric() or not column.mostly(form.count)):
+            remedy = "Name the columns of cards card1, card2, …, or list them with --columns."
+            raise InputError(f"the column {quote(column.title)} may or may not hold cards", remedy)
+    return left
 
 
 def chosen_columns(header: Cells, wanted: str) -> list[int]:
@@ -69,35 +105,32 @@ def chosen_columns(header: Cells, wanted: str) -> list[int]:
     return [names.index(key(name)) for name in wanted.split(",")]
 
 
-def _count(cell: str, form: Form) -> int:
-    """The cards in a cell; 0 if it holds anything else."""
-    try:
-        return len(form.parse(cell))
-    except InputError:
-        return 0
+def _width(row: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in row)
 
 
-def _make_hands(columns: set[int], rows: Sequence[Cells], form: Form) -> bool:
-    counts = (sum(_count(cell, form) for index, cell in enumerate(row) if index in columns) for row in rows)
-    return not form.size or form.size * form.players in counts
+def _make_hands(columns: Sequence[_Column], rows: Sequence[Cells], form: Form) -> bool:
+    counts = (sum(form.count(row[column.index]) for column in columns if column.index < len(row)) for row in rows)
+    return form.size * form.players in counts
 
 
-def _in_order(columns: set[int], names: Sequence[str]) -> list[int]:
+def _in_order(columns: Sequence[_Column]) -> list[int]:
     """From left to right, but `player1` before `player2`."""
-    numbered = {index: re.fullmatch(r"(\D*)(\d{1,3})", names[index]) for index in columns}
-    order = {index: int(found[2]) for index, found in numbered.items() if found}
-    alike = len(order) == len(columns) and len({found[1] for found in numbered.values() if found}) == 1
-    return sorted(columns, key=lambda index: (order[index] if alike else 0, index))
+    parts = [re.fullmatch(r"(\D*)(\d{1,3})", key(column.title)) for column in columns]
+    numbered = {column.index: part for column, part in zip(columns, parts, strict=True) if part}
+    if len(numbered) == len(columns) and len({part[1] for part in numbered.values()}) == 1:
+        return sorted(numbered, key=lambda index: (int(numbered[index][2]), index))
+    return sorted(column.index for column in columns)
 
 
 def _mentions_a_card(cell: str, form: Form) -> bool:
     """`Ah Kd Xx` does. `Hands as dealt` and `Card 1` do not, though a word of each could be one."""
     words = _WORDS.findall(cell.casefold())
-    if any(" ".join(words[start : start + size]) in PHRASES for size in (2, 3) for start in range(len(words) - 1)):
+    if any(phrase(words[start : start + size]) for size in (2, 3) for start in range(len(words) - 1)):
         return True
-    cards = [word for word in words if _count(word, form)]
+    cards = [word for word in words if form.count(word)]
     prose = any(word.isalpha() and len(word) > 2 and word not in cards for word in words)
-    sure = [word for word in cards if word not in _ALSO_WORDS and (word in PHRASES or ":" in word)]
+    sure = [word for word in cards if word not in _ALSO_WORDS and (phrase([word]) or ":" in word)]
     return bool(sure if prose else cards)
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from banco.cards import uci
 from banco.cards.columns import Cells, card_columns, chosen_columns, first_hand, names_cards
-from banco.cards.form import BAR, Form
+from banco.cards.form import BAR, UCI, Form
 from banco.cards.pages import MANY, Page, gather
 from banco.cards.parsing import is_blank
 from banco.errors import InputError, at
@@ -41,11 +41,11 @@ def csv_pages(pages: Iterator[Page], form: Form, name: str) -> Iterator[Page]:
     head = list(islice(pages, 2))
     top = _find_top("".join(page.text for page in head), form)
     if not top.rows:
-        if top.header and uci.has_numbers(top.header):
+        if uci.has_numbers(re.split("[\t;,]", ",".join(top.header))):
             raise InputError("it holds numbers, but no cards", "If they are suits and ranks, add --columns uci.")
         return
     body = _from_line(chain(head, pages), top.rows[0][0])
-    pairs = uci.pair_columns(top.header) or (uci.WITHOUT_HEADER if form.columns == uci.UCI else [])
+    pairs = uci.pair_columns(top.header) or (uci.WITHOUT_HEADER if form.columns == UCI else [])
     if pairs:
         yield from _uci_pages(body, top.delimiter, pairs)
         return
@@ -70,7 +70,7 @@ def _split_top(page: Page, delimiter: str, form: Form) -> _Top:
     rows = list(islice(_rows([page], delimiter, strict=False), _ROWS_SAMPLED))
     cells = [row for _, row in rows]
     start = next((index + 1 for index, row in enumerate(cells) if uci.pair_columns(row)), None)
-    if start is None and form.columns == uci.UCI:
+    if start is None and form.columns == UCI:
         start = next((index for index, row in enumerate(cells) if uci.has_numbers(row)), 0)
     elif start is None:
         start = first_hand(cells, form)

@@ -14,6 +14,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8-sig",
 }
+_CONTROLS = "".join(map(chr, range(9)))
 _REMEDY = "Save it as plain text in UTF-8."
 
 
@@ -29,12 +30,18 @@ def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
     encoding = next((name for mark, name in _MARKS.items() if first.startswith(mark)), None)
     inner = codecs.getincrementaldecoder(encoding)() if encoding else _Unmarked()
     decoder = io.IncrementalNewlineDecoder(inner, translate=True)
-    try:
-        for chunk in chain([first], chunks):
-            yield _plain(decoder.decode(chunk))
-        yield _plain(decoder.decode(b"", final=True))
-    except UnicodeError:
-        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", _REMEDY) from None
+    line = 1
+    for chunk in chain(filter(None, chain([first], chunks)), [b""]):
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeDecodeError as error:
+            line += error.object.count(b"\n", 0, error.start)
+            raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", _REMEDY, f"line {line}") from None
+        if controls := [text.index(control) for control in _CONTROLS if control in text]:
+            line += text.count("\n", 0, min(controls))
+            raise InputError("this is binary data, or UTF-16 without a byte-order mark", _REMEDY, f"line {line}")
+        line += text.count("\n")
+        yield text
 
 
 class _Unmarked(codecs.BufferedIncrementalDecoder):
@@ -55,9 +62,3 @@ class _Unmarked(codecs.BufferedIncrementalDecoder):
                     self.encoding = "utf-8"
                 return text, used
         return data.decode("cp1252"), len(data)
-
-
-def _plain(text: str) -> str:
-    if any(chr(code) in text for code in range(9)):
-        raise InputError("this is binary data, or UTF-16 without a byte-order mark", _REMEDY)
-    return text

@@ -10,6 +10,7 @@ from banco.cards.parsing import parse_cards
 from banco.errors import InputError, at
 
 BAR = "|"
+UCI = "uci"
 
 
 class Deal(NamedTuple):
@@ -32,6 +33,13 @@ class Form:
     def parse(self, text: str) -> Hand:
         """All the cards of a line, unchecked."""
         return parse_cards(text.replace(BAR, ",") if self.players > 1 else text, self.deck, suitless=self.suitless)
+
+    def count(self, text: str) -> int:
+        """How many cards a text holds; 0 if it holds anything else."""
+        try:
+            return len(self.parse(text))
+        except InputError:
+            return 0
 
     def deal(self, text: str) -> Deal:
         if self.players == 1:

@@ -9,10 +9,8 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from banco.cards import binary
-from banco.cards.csv_file import csv_pages
 from banco.cards.encoding import decode_stream
 from banco.cards.form import Form
-from banco.cards.json_file import json_pages
 from banco.cards.pages import Page, as_line, text_pages
 from banco.errors import InputError, suggest
 from banco.progress import Advance, track
@@ -42,8 +40,12 @@ def file_pages(path: str, form: Form) -> Iterator[Page]:
             cards = binary.unpack(file.read(binary.LARGEST_FILE + 1), label(path), form.record_size)
             yield Page(f"{as_line(cards)}\n", [1], unit="", loose=True)
         elif ending == ".json":
+            from banco.cards.json_file import json_pages
+
             yield from json_pages(texts, form)
         elif ending in (".csv", ".tsv"):
+            from banco.cards.csv_file import csv_pages
+
             yield from csv_pages(text_pages(texts), form, label(path))
         else:
             yield from (_without_comments(page, form) for page in text_pages(texts))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, count
 
 from banco.cards.form import BAR, Form
@@ -36,6 +37,7 @@ class _Stream:
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = iter(texts)
         self.text, self.at, self.lines_before = "", 0, 0
+        self.wait = 0  # items to read singly before `several` tries again
 
     def items(self) -> Iterator[object]:
         if not self.peek():
@@ -48,7 +50,7 @@ class _Stream:
                 self.take(",")
                 if self.peek() == "]":
                     break
-            yield self.value()
+            yield from self.several() or [self.value()]
         self.take("]")
         if self.peek():
             raise self.fault("there is more after the end of the list", self.at)
@@ -70,12 +72,25 @@ class _Stream:
             raise self.fault(cause, self.at)
         self.at += 1
 
+    def several(self) -> list[object]:
+        """The items up to a likely end of one, in a single call. Nothing if that was no end, or one is faulty."""
+        self.wait -= 1
+        if self.wait < 0:
+            last = "]," if self.text.startswith("[", self.at) else '",'
+            end = self.text.rfind(last, self.at, self.at + LONGEST_LINE) + 1
+            with suppress(ValueError, RecursionError):
+                if items := list(json.loads(f"[{self.text[self.at : end]}]")):
+                    self.at = end
+                    return items
+            self.wait = 1000
+        return []
+
     def value(self) -> object:
         too_long = "an item is past the limit of 64 KiB"
         try:
             value, end = _DECODER.raw_decode(self.text, self.at)
         except json.JSONDecodeError as error:
-            if error.pos - self.at > LONGEST_LINE:
+            if (len(self.text) if "Unterminated" in error.msg else error.pos) - self.at > LONGEST_LINE:
                 raise self.fault(too_long, self.at) from None
             there = self.text[error.pos : error.pos + 20].partition("\n")[0]
             cause = f"this is not JSON, at {quote(there)}" if there else "the list is cut off"

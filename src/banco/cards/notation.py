@@ -33,16 +33,20 @@ _FORMS = {"letters": "{0}{1}", "symbols": "{0}{1}", "en": "{0} of {1}", "de": "{
 _ALONE = {"As": "Ass", "1": "asso", "11": "fante", "12": "donna", "13": "re"}
 
 
-@lru_cache(maxsize=4096)
 def spell(card: Card, notation: Notation) -> str:
     """A joker, and a card with a game's own name, is the same in every notation."""
-    rank, suit = RANK_NAMES[notation].get(card.rank), SUIT_NAMES[notation].get(card.suit)
-    if rank and suit:
-        return _FORMS[notation].format(rank, suit)
-    return _ALONE.get(rank, rank) if rank and not card.suit else str(card)
+    return _spell(card.rank, card.suit, notation)
+
+
+@lru_cache(maxsize=4096)
+def _spell(rank: str, suit: str, notation: Notation) -> str:
+    rank_name, suit_name = RANK_NAMES[notation].get(rank), SUIT_NAMES[notation].get(suit)
+    if rank_name and suit_name:
+        return _FORMS[notation].format(rank_name, suit_name)
+    return _ALONE.get(rank_name, rank_name) if rank_name and not suit else str(Card(rank, suit))
 
 
 def spell_hand(cards: Iterable[Card], notation: Notation) -> str:
-    names = [spell(card, notation) for card in cards]
+    names = [_spell(card.rank, card.suit, notation) for card in cards]
     terse = notation in ("letters", "symbols") and " " not in "".join(names)
     return (" " if terse else ", ").join(names)

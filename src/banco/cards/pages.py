@@ -1,6 +1,8 @@
 """Pages of text, a hand a line: what every format of file is turned into, a little at a time."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -13,6 +15,7 @@ LONGEST_LINE = 2**16
 # From this many lines on, loading NumPy takes less time than it saves.
 MANY = 2000
 _PAGE_LINES = 2**13
+_NUMBERS = re.compile(r"(?:[1-4],\d+,){5}")
 
 
 @dataclass(frozen=True)
@@ -32,8 +35,13 @@ class Page:
         """One of its lines, read and checked; None for one that is passed over."""
         if self.loose and is_blank(line):
             return None
-        with at(self.place(index)):
+        try:
             return form.deal(line)
+        except InputError as error:
+            if _NUMBERS.match(line):
+                error.remedy = "If these are suits and ranks, as in the UCI data, add --columns uci."
+            with at(self.place(index)):
+                raise
 
 
 def text_pages(texts: Iterable[str]) -> Iterator[Page]:
@@ -64,6 +72,8 @@ def as_line(hand: object) -> str:
     if isinstance(hand, str):
         return hand
     cards = list(hand) if is_list(hand) else [hand]  # type: ignore[call-overload]
+    with suppress(TypeError):
+        return ", ".join(cards)
     for card in cards:
         if not isinstance(card, str | Card | int) or isinstance(card, bool):
             raise InputError(f"{quote(card)} is not a card", 'Give a hand as "Ah Kd", or as ["Ah", "Kd"].')

@@ -12,12 +12,12 @@ from banco.cards.vocabulary import (
     GERMAN_SUITS,
     KNIGHT,
     LETTER_RANKS,
-    PHRASES,
     PICTURES,
     RANK_WORDS,
     SUIT_WORDS,
     SYMBOLS,
     TERSE_CARDS,
+    phrase,
 )
 from banco.errors import InputError, quote
 
@@ -84,7 +84,7 @@ def _scan(words: Sequence[str], names: OwnNames, suitless: bool) -> Iterator[Car
     start = 0
     while start < len(words):
         for length in (3, 2, 1):
-            if card := PHRASES.get(" ".join(folded[start : start + length])):
+            if card := phrase(folded[start : start + length]):
                 cards = [card]
                 break
         else:

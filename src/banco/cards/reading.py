@@ -27,7 +27,7 @@ def read_hands(values: Sequence[object], form: Form) -> Iterator[Batch]:
     """Every hand of these hands, files and lists of either. Single cards side by side are one hand."""
     hands = _flatten(values, form)
     numbered = enumerate(hands, 1)
-    for is_file, group in groupby(numbered, lambda item: _is_file(item[1], form)):
+    for is_file, group in groupby(numbered, lambda item: names_a_file(item[1], form)):
         if is_file:
             for _, path in group:
                 yield from read_file(path, form)
@@ -48,7 +48,7 @@ def read_file(path: object, form: Form, *, in_bulk: bool = True) -> Iterator[Bat
 
 def one_hand(value: object, form: Form) -> Hand:
     """A typed hand, or the only hand of a file."""
-    return hand_of_file(value, form) if _is_file(value, form) else form.deal(as_line(value)).hands[0]
+    return hand_of_file(value, form) if names_a_file(value, form) else form.deal(as_line(value)).hands[0]
 
 
 def hand_of_file(path: object, form: Form) -> Hand:
@@ -59,24 +59,17 @@ def hand_of_file(path: object, form: Form) -> Hand:
     return deal.hands[0]  # type: ignore[union-attr]
 
 
-def _is_file(value: object, form: Form) -> bool:
+def names_a_file(value: object, form: Form) -> bool:
     if not isinstance(value, str):
         return isinstance(value, os.PathLike)
     if value == STANDARD_INPUT:
         return True
     if not os.path.lexists(value):
-        return bool(_LIKE_A_PATH.fullmatch(value)) and not _count(value, form)
-    if _count(value, form):
+        return bool(_LIKE_A_PATH.fullmatch(value)) and not form.count(value)
+    if form.count(value):
         remedy = f"Write ./{value} for the file, or [{value}] for the cards."
         raise InputError(f"{quote(value)} could be cards or the name of a file", remedy)
     return True
-
-
-def _count(text: str, form: Form) -> int:
-    try:
-        return len(form.parse(text))
-    except InputError:
-        return 0
 
 
 def _flatten(values: Sequence[object], form: Form) -> list[object]:
@@ -95,7 +88,7 @@ def _flatten(values: Sequence[object], form: Form) -> list[object]:
 def _is_part(value: object, form: Form) -> bool:
     """Whether this is one card at most, and so no hand by itself."""
     if isinstance(value, str):
-        return not _is_file(value, form) and _count(value, form) <= 1 and len(value.split()) <= 3
+        return not names_a_file(value, form) and form.count(value) <= 1 and len(value.split()) <= 3
     return isinstance(value, Card | int)
 
 
@@ -134,7 +127,8 @@ def _a_card_a_line(pages: Sequence[Page], form: Form) -> bool:
         return False
     for page in pages:
         for index, line in _filled_lines(page):
-            with at(page.place(index)):
-                if len(form.parse(line)) != 1:
-                    return False
+            if not form.count(line):
+                page.deal(index, line, form)  # raises what is wrong with it
+            if form.count(line) > 1:
+                return False
     return True

@@ -1,6 +1,5 @@
 """Cards as pairs of numbers, as in the UCI Poker Hand data: a suit from 1 to 4, then a rank from 1 to 13."""
 
-import re
 from collections.abc import Sequence
 from itertools import count, takewhile
 
@@ -8,12 +7,9 @@ from banco.cards.columns import Cells, key
 from banco.cards.pages import Page
 from banco.errors import InputError, quote
 
-UCI = "uci"
 WITHOUT_HEADER = list(range(10))
 
 _SUITS, _RANKS = "hsdc", "A23456789TJQK"
-_SUIT_OF, _RANK_OF = ({str(number): sign for number, sign in enumerate(signs, 1)} for signs in (_SUITS, _RANKS))
-_WHOLE = re.compile(r"\s*0*(\d+)(?:[.,]0*)?\s*")
 
 
 def pair_columns(header: Cells) -> list[int]:
@@ -24,12 +20,12 @@ def pair_columns(header: Cells) -> list[int]:
 
 
 def has_numbers(row: Cells) -> bool:
-    return any(map(_WHOLE.fullmatch, row))
+    return any(_number(cell) is not None for cell in row)
 
 
 def in_letters(cells: Cells) -> str:
     pairs = zip(cells[::2], cells[1::2], strict=True)
-    return " ".join([_sign(rank, _RANK_OF, "rank") + _sign(suit, _SUIT_OF, "suit") for suit, rank in pairs])
+    return " ".join([_sign(rank, _RANKS, "rank") + _sign(suit, _SUITS, "suit") for suit, rank in pairs])
 
 
 def page_in_letters(page: Page, delimiter: str, columns: Sequence[int]) -> Page | None:
@@ -39,18 +35,29 @@ def page_in_letters(page: Page, delimiter: str, columns: Sequence[int]) -> Page 
     if '"' in page.text or page.text.isspace():
         return None
     try:
-        numbers = np.loadtxt(page.lines(), np.uint8, comments=None, delimiter=delimiter, usecols=columns, ndmin=2)
+        numbers = np.loadtxt(page.lines(), comments=None, delimiter=delimiter, usecols=columns, ndmin=2)
     except ValueError:
         return None
+    suits, ranks = numbers[:, ::2], numbers[:, 1::2]
+    in_range = (numbers >= 1).all() and (suits <= len(_SUITS)).all() and (ranks <= len(_RANKS)).all()
+    if len(numbers) != len(page.numbers) or not in_range or (numbers != np.floor(numbers)).any():
+        return None
     letters = np.full((len(numbers), len(columns) + 1), ord("\n"), np.uint8)
-    for signs, source, target in ((_RANKS, 1, 0), (_SUITS, 0, 1)):
-        letters[:, target:-1:2] = np.frombuffer(f"?{signs}".ljust(256, "?").encode(), np.uint8)[numbers[:, source::2]]
-    text = letters.tobytes().decode()
-    return Page(text, page.numbers) if len(numbers) == len(page.numbers) and "?" not in text else None
+    letters[:, 0:-1:2] = np.frombuffer(_RANKS.encode(), np.uint8)[ranks.astype(int) - 1]
+    letters[:, 1:-1:2] = np.frombuffer(_SUITS.encode(), np.uint8)[suits.astype(int) - 1]
+    return Page(letters.tobytes().decode(), page.numbers)
 
 
-def _sign(cell: str, signs: dict[str, str], noun: str) -> str:
-    if sign := signs.get(cell) or ((whole := _WHOLE.fullmatch(cell)) and signs.get(whole[1])):
-        return sign
+def _number(cell: str) -> float | None:
+    try:
+        return float(cell.replace(",", ".") if cell.endswith((",0", ",00")) else cell)
+    except ValueError:
+        return None
+
+
+def _sign(cell: str, signs: str, noun: str) -> str:
+    number = _number(cell) or 0.0
+    if number.is_integer() and 1 <= number <= len(signs):
+        return signs[int(number) - 1]
     remedy = "Each card is a suit from 1 to 4, then a rank from 1 to 13."
     raise InputError(f"{quote(cell)} is not a {noun}" if cell.strip() else f"a {noun} is missing", remedy)

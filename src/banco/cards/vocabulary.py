@@ -1,5 +1,8 @@
 """Every word and sign that names a rank, a suit or a card, in lower case."""
 
+import re
+from collections.abc import Sequence
+
 from banco.cards.card import JOKER, RANKS, SUITS, Card
 from banco.cards.notation import RANK_NAMES, SUIT_NAMES
 
@@ -50,22 +53,24 @@ def _terse_cards() -> dict[str, Card]:
     return cards
 
 
-def _phrases() -> dict[str, Card]:
-    """Each card in up to three words, a space between them."""
-    cards = TERSE_CARDS | {"joker": JOKER, "jolly": JOKER}
-    languages = [
-        (GERMAN_SUITS, ("{1} {0}", "{1}{0}"), RANK_WORDS),
-        (ENGLISH_SUITS, ("{0} {1}", "{0} of {1}"), RANK_WORDS),
-        (ITALIAN_SUITS, ("{0} {1}", "{0} di {1}"), RANK_WORDS),
-        (SYMBOLS, ("{0} {1}", "{1} {0}"), LETTER_RANKS),
-    ]
-    standard = {(rank, suit): Card(rank, suit) for rank in RANKS for suit in SUITS}
-    for suits, forms, ranks in languages:
-        for suit_word, suit in suits.items():
-            for form in forms:
-                cards |= {form.format(word, suit_word): standard[rank, suit] for word, rank in ranks.items()}
-    return cards
-
-
 TERSE_CARDS = _terse_cards()
-PHRASES = _phrases()
+
+_ONE_WORD = TERSE_CARDS | {"joker": JOKER, "jolly": JOKER}
+_RANK_FIRST = ENGLISH_SUITS | ITALIAN_SUITS
+_JOINED = re.compile(f"({'|'.join(GERMAN_SUITS)})(.+)")
+
+
+def phrase(words: Sequence[str]) -> Card | None:
+    """The card that these words name together, if they do."""
+    match words:
+        case [word] if joined := _JOINED.fullmatch(word):
+            return phrase(joined.groups())
+        case [word]:
+            return _ONE_WORD.get(word)
+        case [suit, rank] if suit in GERMAN_SUITS and rank in RANK_WORDS:
+            return Card(RANK_WORDS[rank], GERMAN_SUITS[suit])
+        case [rank, suit] | [rank, "of" | "di", suit] if rank in RANK_WORDS and suit in _RANK_FIRST:
+            return Card(RANK_WORDS[rank], _RANK_FIRST[suit])
+        case [first, second] if first in SYMBOLS or second in SYMBOLS:
+            return TERSE_CARDS.get(first + second)
+    return None

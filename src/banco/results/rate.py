@@ -1,11 +1,13 @@
 """Hands, each with the row that it is rated as."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from banco.cards.card import Hand
-from banco.results.base import Result, optional
+from banco.cards.notation import spell
+from banco.results.base import Result, optional, plain
 from banco.rules.game import Game
 
 
@@ -23,3 +25,16 @@ class Ratings(Result):
     game: Game
     counts: Mapping[str, int]  # best first
     hands: tuple[Rated, ...] | None = optional()  # None in a summary
+
+    def to_dict(self) -> dict[str, Any]:
+        if self.hands is None:
+            return super().to_dict()
+        # A million hands have only a few ratings between them, so each is converted once.
+        ratings: dict[object, dict[str, Any]] = {}
+        hands = []
+        for rated in self.hands:
+            key = rated.hand, rated.matches, rated.points
+            rating = ratings.get(key) or ratings.setdefault(key, plain(rated))
+            cards = [spell(card, "letters") for card in rated.cards]
+            hands.append(rating | {"cards": cards, "matches": list(rated.matches)})
+        return replace(self, hands=None).to_dict() | {"hands": hands}
