@@ -4,8 +4,8 @@ A *reader* is one row's automaton looking through one view. To a reader each fac
 is a card that does not concern it.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -36,7 +36,8 @@ class Automata:
     stages: NDArray[np.int32]  # [face]
 
 
-def build_automata(game: Game, only: Sequence[int] | None = None) -> Automata:
+@lru_cache(maxsize=4)
+def build_automata(game: Game, only: tuple[int, ...] | None = None) -> Automata:
     """The readers of all rows, or `only` of those with these indexes."""
     deck, states = game.deck, _States()
     stages = [0 if wild else 1 + face // len(deck.suits) for face, wild in enumerate(deck.wild)]

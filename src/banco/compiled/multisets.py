@@ -20,10 +20,11 @@ def count_multisets(counts: Sequence[int], size: int, weight: Callable[[int], in
 
 
 def list_multisets(counts: Sequence[int], size: int) -> Multisets:
+    """In the falling order of their numbers, so that neighbours look at neighbouring parts of a table."""
     hands = np.empty((count_multisets(counts, size), size), np.int16)
     if hands.size:
-        pile = np.repeat(np.arange(len(counts), dtype=np.int16), np.minimum(counts, size))
-        _fill(pile, np.searchsorted(pile, pile, side="right"), hands)
+        pile = np.repeat(np.arange(len(counts), dtype=np.int16), np.minimum(counts, size))[::-1].copy()
+        _fill(pile, np.searchsorted(-pile, -pile, side="right"), hands)
     return hands
 
 
@@ -40,12 +41,12 @@ def numbering(symbols: int, size: int) -> NDArray[np.int64]:
 
 @kernel
 def _fill(pile: NDArray[np.int16], next_symbol: NDArray[np.int64], hands: Multisets) -> None:
-    """In lexical order. `at` are the hand's places in the pile, each the first that has its symbol and is free."""
+    """`at` are the hand's places in the falling `pile`, each the first that has its symbol and is free."""
     size = hands.shape[1]
     at = np.arange(size)
     for hand in range(len(hands)):
         for place in range(size):
-            hands[hand, place] = pile[at[place]]
+            hands[hand, size - 1 - place] = pile[at[place]]
         moved = size - 1
         while moved > 0 and next_symbol[at[moved]] + size - moved > len(pile):
             moved -= 1

@@ -47,17 +47,17 @@ class Rater:
     def _row_walk(self) -> Walk | None:
         return self.walk(tuple(range(len(self.game.rows))))
 
-    def rows(self, hands: Hands) -> NDArray[np.uint8]:
-        """The first row that each hand matches."""
-        if self._row_walk:
-            return self._row_walk.labels(self._sorted(hands))
-        from banco.compiled.readers import first_rows
-
-        return first_rows(self.automata, self.symbols.faces[self._sorted(hands)])
-
     def outcomes(self, hands: Hands) -> NDArray[np.uint8]:
         """What each hand is rated as: an index into `game.names`."""
-        return np.array(self.game.outcomes, np.uint8).take(self.rows(hands))
+        return np.array(self.game.outcomes, np.uint8).take(self.rows(self._sorted(hands)))
+
+    def rows(self, hands: NDArray[np.int16]) -> NDArray[np.uint8]:
+        """The first row that each hand matches. Here a hand is an ascending line of symbols."""
+        if self._row_walk:
+            return self._row_walk.labels(hands)
+        from banco.compiled.readers import first_rows
+
+        return first_rows(self.automata, self.symbols.faces[hands])
 
     def matching(self, hands: Hands) -> NDArray[np.bool_]:
         """[hand, outcome]: whether the hand matches a row of that name that has conditions."""
@@ -72,7 +72,7 @@ class Rater:
 
     def strengths(self, hands: Hands) -> NDArray[np.int64]:
         """Of two hands, the one with the larger strength wins."""
-        rows = self.rows(hands)
+        rows = self.rows(self._sorted(hands))
         strengths: NDArray[np.int64] = -np.array(self.game.outcomes, np.int64).take(rows)
         if self.game.tiebreak == "none":
             return strengths

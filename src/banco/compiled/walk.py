@@ -23,9 +23,9 @@ class Walk:
 
     def labels(self, cards: NDArray[np.int16]) -> NDArray[np.uint8]:
         """`cards[hand]` is in ascending order."""
-        nodes = np.full(len(cards), self.root, np.int64)
+        nodes = np.full(len(cards), self.root, np.uint32)
         for column in cards.T:
-            nodes = self.table.take(nodes + column).astype(np.int64)
+            nodes = self.table.take(np.add(nodes, column, dtype=np.intp))
         return nodes.astype(np.uint8)
 
 

@@ -8,31 +8,37 @@ import numpy as np
 from banco.cards.deck import Deck
 from banco.compiled.automata import build_automata
 from banco.compiled.diagram import NO_HAND, Diagram, TooWide, build_diagram
-from banco.compiled.symbols import find_symbols
+from banco.compiled.symbols import Symbols, find_symbols
 from banco.errors import too_large
 from banco.rules.game import Game
 
 
 def count_rows(
-    game: Game, deck: Deck, held: Sequence[int], seconds: float, only: Sequence[int] | None = None
+    game: Game, deck: Deck, held: Sequence[int], seconds: float, only: tuple[int, ...] | None = None
 ) -> list[int]:
     """For each row, the hands from `deck` that hold the faces `held`. `only` leaves the other rows out."""
-    automata = build_automata(game, only)
-    symbols = find_symbols(automata, deck)
+    symbols, diagram = hands_diagram(game, deck, held, seconds, only)
     tally = symbols.tally(held)
-    try:
-        diagram = build_diagram(automata, symbols, game.cards, tally, seconds)
-    except TooWide:
-        raise too_large(f"these rows tell too many kinds of {game.cards}-card hand apart") from None
     free = [count - fixed for count, fixed in zip(symbols.counts, tally, strict=True)]
     return count_paths(diagram, tally, free, len(game.rows))
+
+
+def hands_diagram(
+    game: Game, deck: Deck, held: Sequence[int], seconds: float, only: tuple[int, ...] | None = None
+) -> tuple[Symbols, Diagram]:
+    automata = build_automata(game, only) if only else build_automata(game)
+    symbols = find_symbols(automata, deck)
+    try:
+        return symbols, build_diagram(automata, symbols, game.cards, symbols.tally(held), seconds)
+    except TooWide:
+        raise too_large(f"these rows tell too many kinds of {game.cards}-card hand apart") from None
 
 
 def count_matching(game: Game, deck: Deck, held: Sequence[int], seconds: float) -> list[int]:
     """For each outcome, the hands that match one of its rows, whatever they are rated as."""
     counts = []
     for outcome in range(len(game.names)):
-        rows = [index for index, other in enumerate(game.outcomes) if other == outcome]
+        rows = tuple(index for index, other in enumerate(game.outcomes) if other == outcome)
         by_row = count_rows(game, deck, held, seconds, only=rows)
         counts.append(sum(by_row[index] for index in rows))
     return counts

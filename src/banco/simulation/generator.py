@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import uint32 as u32
+from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco import seeds
@@ -21,11 +22,10 @@ def start(seed: int, block: int) -> Words:
 def fill(state: Words, words: Words) -> None:
     """Fill `words`, whose length is a multiple of LANES. Each step is cast back, or Numba would widen it."""
     for step in range(len(words) // LANES):
-        out = words[step * LANES : (step + 1) * LANES]
         for lane in range(LANES):
             a, b, c, d = state[lane], state[LANES + lane], state[2 * LANES + lane], state[3 * LANES + lane]
             mixed = u32(a + d)
-            out[lane] = u32(u32(u32(mixed << 7) | u32(mixed >> 25)) + a)
+            words[u64(step * LANES + lane)] = u32(u32(u32(mixed << 7) | u32(mixed >> 25)) + a)
             c, d = u32(c ^ a), u32(d ^ b)
             state[lane] = u32(a ^ d)
             state[LANES + lane] = u32(b ^ c)

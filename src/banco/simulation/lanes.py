@@ -9,9 +9,10 @@ from numba import int16 as i16
 from numba import uint8 as u8
 from numba import uint16 as u16
 from numba import uint32 as u32
+from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.compiled.jit import kernel
+from banco.compiled.jit import inlined, kernel
 from banco.simulation.dealer import VOID, Outcomes
 from banco.simulation.generator import Words, fill
 
@@ -23,39 +24,40 @@ WIDTH = 512  # lanes: a round's cards and draws then stay in the first-level cac
 @kernel
 def deal(state: Words, deck_size: int, cards: Cards, void: Outcomes) -> None:
     """The top cards of a fair shuffle, in order. `void` is VOID in a lane that must not count, and else 0."""
-    words = np.empty(len(void) // 2, np.uint32)
-    void[:] = 0
-    for place in range(len(cards)):
-        fill(state, words)
-        draw_below(words.view(np.uint16), deck_size - place, cards[place], void)
+    words = np.empty(cards.size // 2, np.uint32)
+    fill(state, words)
+    draw(words.view(np.uint16).reshape(cards.shape), deck_size, cards, void)
     # Each draw counts among the cards not yet dealt, so it steps over each earlier card at or below it.
     for earlier in range(len(cards) - 2, -1, -1):
         for later in range(earlier + 1, len(cards)):
-            _step_over(cards[later], cards[earlier])
+            for lane in range(len(void)):
+                cards[later, lane] = i16(cards[later, lane] + (cards[later, lane] >= cards[earlier, lane]))
 
 
 @kernel
-def draw_below(draws: NDArray[np.uint16], bound: int, drawn: Cards, void: Outcomes) -> None:
-    """Lemire's method: scale by multiplying, and reject the few draws that would favour some results."""
-    scale, unfair = u16(bound), u16(2**16 % bound)
+def draw(draws: NDArray[np.uint16], deck_size: int, drawn: Cards, void: Outcomes) -> None:
+    """Lemire's method: scale a draw to the cards left by multiplying, and reject the few that would favour some."""
+    short = np.zeros(len(void), np.uint16)
+    for place in range(len(drawn)):
+        left = u16(deck_size - place)
+        unfair = u16(2**16 % left)
+        for lane in range(len(void)):
+            # Unlike the operators, NumPy's functions keep to 32 bits.
+            product = np.multiply(u32(draws[place, lane]), u32(left))
+            drawn[place, lane] = np.right_shift(product, u32(16))
+            low = u16(draws[place, lane] * left)
+            short[lane] |= u16(max(low, unfair) - low)
     for lane in range(len(void)):
-        drawn[lane] = i16(u32(u32(draws[lane]) * u32(scale)) >> 16)
-        void[lane] |= u8(VOID) if u16(draws[lane] * scale) < unfair else u8(0)
-
-
-@kernel
-def _step_over(later: Cards, earlier: Cards) -> None:
-    for lane in range(len(later)):
-        later[lane] = i16(later[lane] + (later[lane] >= earlier[lane]))
+        void[lane] = u8(VOID) if short[lane] else u8(0)
 
 
 @kernel
 def sort(cards: Cards) -> None:
     for top in range(1, len(cards)):
         for place in range(top, 0, -1):
-            low, high = cards[place - 1], cards[place]
-            for lane in range(len(low)):
-                low[lane], high[lane] = min(low[lane], high[lane]), max(low[lane], high[lane])
+            for lane in range(cards.shape[1]):
+                first, second = cards[place - 1, lane], cards[place, lane]
+                cards[place - 1, lane], cards[place, lane] = min(first, second), max(first, second)
 
 
 @kernel
@@ -65,16 +67,31 @@ def rate(cards: Cards, columns: Cards, table: Words, root: int, outcomes: Outcom
     `columns` gives each card's column of the table; it is empty where every card has its own.
     """
     nodes = np.full(len(outcomes), root, np.uint32)
-    for place in range(len(cards)):
-        card = cards[place]
+    place = 0
+    while place < len(cards):
         if len(columns):
             for lane in range(len(nodes)):
-                nodes[lane] = table[u32(nodes[lane] + u16(columns[u16(card[lane])]))]
+                nodes[lane] = table[u32(nodes[lane] + u16(columns[u16(cards[place, lane])]))]
+            place += 1
+        elif len(cards) - place >= 3:
+            place = _walk(cards, place, 3, table, nodes)
+        elif len(cards) - place == 2:
+            place = _walk(cards, place, 2, table, nodes)
         else:
-            for lane in range(len(nodes)):
-                nodes[lane] = table[u32(nodes[lane] + u16(card[lane]))]
+            place = _walk(cards, place, 1, table, nodes)
     for lane in range(len(nodes)):
         outcomes[lane] |= u8(nodes[lane])
+
+
+@inlined
+def _walk(cards: Cards, first: int, steps: int, table: Words, nodes: Words) -> int:
+    """With `steps` a constant, the inner loop is unrolled and the node stays in a register."""
+    for lane in range(len(nodes)):
+        node = u64(nodes[lane])
+        for step in range(steps):
+            node = u64(table[node + u64(u16(cards[u64(first + step), lane]))])
+        nodes[lane] = node
+    return first + steps
 
 
 @kernel

@@ -1,0 +1,1 @@
+"""Draw games: the player replaces any cards, once."""

@@ -1,0 +1,98 @@
+"""For every set of fewer cards than a hand: how many hands of each outcome hold it. Pays play no part in this."""
+
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.cards.deck import Deck
+from banco.compiled.automata import build_automata
+from banco.compiled.jit import kernel
+from banco.compiled.multisets import Multisets, count_multisets, list_multisets, numbering
+from banco.compiled.rating import Rater
+from banco.compiled.symbols import find_symbols
+from banco.errors import too_large
+from banco.exact.draw.symmetry import weigh_deals
+from banco.rules.game import Game
+
+Numbers = NDArray[np.int64]
+
+DEALS_A_SECOND = 1.5e6
+MOST_BYTES = 3 * 2**30
+BATCH = 2**16
+
+
+class Supersets:
+    def __init__(self, game: Game) -> None:
+        self.game, rater = game, Rater(game)
+        self.symbols = symbols = rater.symbols
+        self.terms = numbering(len(symbols.counts), game.cards)
+        self.hands = list_multisets(symbols.counts, game.cards)
+        self.outcomes = np.empty(len(self.hands), np.uint8)
+        self.reached = np.zeros(len(game.rows), np.bool_)  # whether any hand is rated as each row
+        # [number of a set of cards, outcome]
+        self.counts = np.zeros((comb(len(symbols.counts) + game.cards - 1, game.cards - 1), len(game.names)), np.int64)
+        copies = np.array(symbols.counts, np.int64)
+        for start in range(0, len(self.hands), BATCH):
+            hands, outcomes = self.hands[start : start + BATCH], self.outcomes[start : start + BATCH]
+            rows = rater.rows(hands)
+            self.reached[rows] = True
+            np.array(game.outcomes, np.uint8).take(rows, out=outcomes)
+            _hand_down(hands, outcomes, copies, self.terms, self.counts)
+        for size in range(game.cards - 1, 0, -1):
+            _hand_down(list_multisets(symbols.counts, size), self.outcomes[:0], copies, self.terms, self.counts)
+            # A hand was counted once for each of its cards outside the smaller set.
+            end = comb(len(copies) + size - 1, size - 1)
+            self.counts[end - comb(len(copies) + size - 2, size - 1) : end] //= game.cards - size + 1
+
+    @cached_property
+    def deals(self) -> tuple[NDArray[np.intp], Numbers]:
+        """One hand of each kind that differs only by suits, as indexes into `hands`, and the deals it stands for."""
+        return weigh_deals(self.game, self.symbols, self.hands, ())
+
+
+def supersets_of(game: Game, deck: Deck, seconds: float) -> Supersets:
+    """The tables for `deck`. The last ones made are kept, so that other pays for the same rows are quick."""
+    rows = tuple(replace(row, net=None) for row in game.rows)
+    bare = Game("", "", game.kind, deck, game.cards, rows)
+    hands, room = _size(bare)
+    if hands > seconds * DEALS_A_SECOND or (room > MOST_BYTES and seconds < float("inf")):
+        refusal = too_large(f"a draw from {hands:,} kinds of hand, with tables of {room / 2**30:.1f} GiB")
+        refusal.remedy = "Use fewer ranks, suits or rows, ask `banco advise` about one hand, or give `odds` --force."
+        raise refusal
+    return _kept(bare)
+
+
+@lru_cache(maxsize=2)
+def _size(game: Game) -> tuple[int, int]:
+    counts = find_symbols(build_automata(game), game.deck).counts
+    hands, smaller = count_multisets(counts, game.cards), comb(len(counts) + game.cards - 1, game.cards - 1)
+    return hands, hands * (2 * game.cards + 40) + 8 * smaller * (len(game.names) + 2)
+
+
+_kept = lru_cache(maxsize=1)(Supersets)
+
+
+@kernel
+def _hand_down(sets: Multisets, outcomes: NDArray[np.uint8], copies: Numbers, terms: Numbers, counts: Numbers) -> None:
+    """Add each set's counts to those of the sets one card smaller. Whole hands come with their `outcomes`."""
+    size = sets.shape[1]
+    for index in range(len(sets)):
+        number, smaller = 0, 0
+        for place in range(size):
+            number += terms[place, sets[index, place]]
+            smaller += terms[place - 1, sets[index, place]] if place else 0
+        run = 0
+        for place in range(size):
+            symbol, run = sets[index, place], run + 1
+            if place == size - 1 or sets[index, place + 1] != symbol:
+                ways, run = copies[symbol] - run + 1, 0
+                if len(outcomes):
+                    counts[smaller, outcomes[index]] += ways
+                else:
+                    for outcome in range(counts.shape[1]):
+                        counts[smaller, outcome] += ways * counts[number, outcome]
+                if place < size - 1:
+                    smaller += terms[place, symbol] - terms[place, sets[index, place + 1]]
