@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from banco.cards.card import Card
 from banco.cards.form import Deal, Form
@@ -71,7 +72,7 @@ def as_line(hand: object) -> str:
     """A hand from JSON or Python as text: it is a text or a card already, or a list of them."""
     if isinstance(hand, str):
         return hand
-    cards = list(hand) if is_list(hand) else [hand]  # type: ignore[call-overload]
+    cards: list[Any] = list(hand) if is_list(hand) else [hand]  # type: ignore[call-overload]
     with suppress(TypeError):
         return ", ".join(cards)
     for card in cards:
