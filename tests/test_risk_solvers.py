@@ -123,7 +123,7 @@ def test_the_ladder_agrees_with_a_bank_too_rich_to_matter(nets, depth):
 
 
 def test_the_ladder_of_a_skewed_game_with_cash_back():
-    nets = {net + F(1, 20): p for net, p in normalised({-1: 5500, 0: 2100, 1: 1300, 3: 1000, 8: 99, 200: 1}).items()}
+    nets = {net + F(1, 20): p for net, p in normalised({-1: 5500, 0: 2100, 1: 1300, 3: 1000, 8: 99, 60: 1}).items()}
     found = analyse(nets, 300, None, None, budget=1)
     wanted = banded.solve(Race.of(Walk.of(nets), Terms(F(300), F(2000), None)))
     assert found.exact

@@ -78,7 +78,8 @@ def risk_from_odds(
             "exact. The range for the player comes from the 95% intervals of those chances."
         )
     if not odds.game.rows:
-        notes.append("Every round is dealt from a full shoe, and the player can always afford to double and to split.")
+        raises = ", and the player can always afford to double or split" * (min(net_chances(odds)) < -1)
+        notes.append(f"Every round is dealt from a full shoe{raises}.")
     return replace(found, notes=tuple(notes))
 
 

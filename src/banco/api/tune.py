@@ -158,16 +158,16 @@ def _out_of_reach(found: "Found", target: Fraction, slack: Fraction, moving: boo
     lower = max((edge for edge in edges if edge < target), default=None)
     higher = min((edge for edge in edges if edge > target), default=None)
     aim = f"a house edge within {written(100 * slack)} points of {written(100 * target)}%"
-    certain = found.proven and not (moving and higher is not None and lower is not None)
-    cause = f"no pay table has {aim}" if certain else f"the search found no pay table with {aim}"
-    if lower is not None and higher is not None:
-        why, remedy = "one step in a pay moves the edge too far", "widen --tolerance, or use a smaller --step"
-    elif lower is not None:
+    if not found.proven or (lower is None and higher is None):
+        return InputError(f"the search ran out of time before it found {aim}", "Widen --tolerance, or keep more rows.")
+    cause = f"no pay table has {aim}"
+    if higher is None:
         why, remedy = "the pays can go no lower", "keep fewer rows, or make a row lose with --set"
-    elif higher is not None:
+    elif lower is None:
         why, remedy = "the pays can go no higher", "keep fewer rows, or raise --max-pay"
     else:
-        return InputError(cause, "Widen --tolerance.")
+        why, remedy = "one step in a pay moves the edge too far", "widen --tolerance, or use a smaller --step"
+        cause = f"the search found no pay table with {aim}" if moving else cause
     nearest = _listed([edge for edge in (lower, higher) if edge is not None], target)
     return InputError(f"{cause}: {why}", f"{nearest}\nAim there, {remedy}.")
 

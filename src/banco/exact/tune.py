@@ -21,8 +21,8 @@ Nets = tuple[Fraction, ...]  # of each outcome
 Chances = tuple[Fraction, ...]  # of each outcome
 Point = tuple[int, ...]  # the steps by which each free row's net lies above its least
 
-SOLVER_SECONDS = 10.0  # for the least change
-BRIEF_SECONDS = 2.0  # for the nearest edge
+SOLVER_SECONDS = 20.0  # for the least change, over the whole search
+BRIEF_SECONDS = 2.0  # for one nearest edge
 MOST_TRIES = 60  # tables valued under their own best play
 MOST_DETOURS = 4
 
@@ -85,10 +85,14 @@ def search(choices: Choices, low: Fraction, high: Fraction, chances_of: Callable
         proposals = (program.nearest_table(_Limit(plane, low, high), caps) for plane in reversed(planes[-3:]))
         if proposal := next(filter(None, proposals), None):
             fresh = [proposal]
+        elif not program.proven:
+            break
         else:
             # The tables just outside the window may be inside it under their own best play.
             sides = (_Limit(planes[-1], high=low), _Limit(planes[-1], low=high))
-            fresh = [nets for side in sides if (nets := program.nearest_mean(side))]
+            nearest = [program.nearest_mean(side) for side in sides]
+            program.proven &= all(nets or complete for nets, complete in nearest)
+            fresh = [nets for nets, _ in nearest if nets]
             detours += 1
         known = len(planes)
         for nets in fresh:
@@ -109,6 +113,7 @@ class _Program:
         self.choices = choices
         self.size = size = len(choices.least)
         self.proven = True
+        self.seconds_left = SOLVER_SECONDS
         step, rows = choices.step, choices.least.items()
         self.tops = [(choices.most[row] - least) // step if row in choices.most else math.inf for row, least in rows]
         present = np.array([(choices.nets[row] - least) / step for row, least in rows], float)
@@ -125,25 +130,25 @@ class _Program:
         """The least change within the limits; among equals, the one nearest to the window's middle."""
         assert window.low is not None and window.high is not None
         changes = np.repeat([0.0, 1.0], self.size)
-        found, proven = self._solve(changes, [window, *caps], self.choices.distance)
+        began = time.monotonic()
+        found, proven = self._solve(changes, [window, *caps], self.choices.distance, (), self.seconds_left)
+        self.seconds_left -= time.monotonic() - began
         self.proven &= proven
         if found is None:
             return None
         middle, distance = (window.low + window.high) / 2, self.choices.distance(found)
         as_near = LinearConstraint(changes, ub=float(distance / self.choices.step) + 1e-6)
         sides = (_Limit(window.chances, high=middle), _Limit(window.chances, low=middle))
-        rivals = [found, *filter(None, (self.nearest_mean(side, [window, *caps], [as_near]) for side in sides))]
+        rivals = [found, *filter(None, (self.nearest_mean(side, [window, *caps], [as_near])[0] for side in sides))]
         return min(rivals, key=lambda nets: (self.choices.distance(nets), abs(mean(window.chances, nets) - middle)))
 
     def nearest_mean(
         self, side: _Limit, limits: Sequence[_Limit] = (), extra: Sequence[LinearConstraint] = ()
-    ) -> Nets | None:
-        """The table whose mean is nearest to the one limit that `side` has."""
+    ) -> tuple[Nets | None, bool]:
+        """The table whose mean is nearest to the one limit that `side` has, and whether the search was complete."""
         sign = -1 if side.low is None else 1
         costs = sign * self._constraint(side).A[0]
-        return self._solve(costs, [side, *limits], lambda nets: sign * mean(side.chances, nets), extra, BRIEF_SECONDS)[
-            0
-        ]
+        return self._solve(costs, [side, *limits], lambda nets: sign * mean(side.chances, nets), extra, BRIEF_SECONDS)
 
     def _constraint(self, limit: _Limit) -> LinearConstraint:
         """In whole numbers, so that the limits can be drawn in to the next mean that a table could have."""
@@ -163,8 +168,8 @@ class _Program:
         costs: np.ndarray,
         limits: Sequence[_Limit],
         exact_cost: Callable[[Nets], Fraction],
-        extra: Sequence[LinearConstraint] = (),
-        seconds: float = SOLVER_SECONDS,
+        extra: Sequence[LinearConstraint],
+        seconds: float,
     ) -> tuple[Nets | None, bool]:
         """The best table, and whether the search was complete.
 

@@ -23,7 +23,7 @@ class Capital:
     q50: Fraction
     q75: Fraction
     q95: Fraction
-    player_broke: float  # by this round
+    player_broke: float  # by this round, to twelve decimal places
     bank_broke: float
 
 

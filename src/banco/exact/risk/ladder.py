@@ -21,7 +21,7 @@ class UnsettledError(Exception):
 
 def _passes(walk: Walk) -> int:
     """About how many passes the ladder needs. The walk mixes slowly where its stride is long."""
-    return 60 + int(25 * math.sqrt(min(walk.stride, walk.fall)))
+    return 40 + int(5 * math.sqrt(min(walk.stride, walk.fall)))
 
 
 def seconds(race: Race) -> float:
@@ -56,7 +56,7 @@ def _ladder(walk: Walk) -> Floats:
     falls[fall + steps[steps < 0]] = weights[steps < 0]
     ladder = np.full(fall, 1 / fall)
     with track("solving for the end of the match", _passes(walk)) as advance:
-        for _ in range(8 * _passes(walk)):
+        for _ in range(10 * _passes(walk)):
             # lows[fall - 1 + d] is the chance that some low is exactly d deep.
             lows = np.zeros(fall + rise)
             lows[fall - 1] = 1

@@ -13,7 +13,8 @@ from banco.exact.risk.walk import TINY, Ending, Race
 Settled = tuple[Ending, Flow | None]
 
 MARGIN = 1e-24  # from the ceiling of a chance down to the cells that may be dropped
-PATIENCE = 10.0  # the seconds that the digits of a tiny undecided chance are worth
+SLIGHT = 1e-15
+PATIENCE = 10.0  # the seconds that the digits of an undecided chance under SLIGHT are worth
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def _plans(race: Race, budget: float) -> Iterator[Plan]:
         yield Plan(0, lambda: (Ending(0.0, 0.0, 1.0, race.rounds), None))
         return
     floor = _floor(player, bank, lasting)
-    if forward.seconds(race, floor) > min(budget, PATIENCE):
-        floor = _floor(player, bank)
+    if lasting >= TINY and forward.seconds(race, floor) > min(budget, PATIENCE):
+        floor = _floor(player, bank, max(lasting, SLIGHT))
     following = forward.seconds(race, floor)
     yield Plan(following, lambda: _follow(race, floor, budget, haven=False), whole_flow=True)
 
@@ -75,8 +76,8 @@ def _follow(race: Race, floor: float, budget: float, *, haven: bool) -> Settled:
     player, bank, undecided = (p if top >= TINY and not ending.keeps_digits(p) else 1.0 for p, top in chances)
     if race.rounds > 20 * flow.round:
         undecided = 1.0  # what has all but died out so soon is not followed to the limit
-    for least, allowed in ((min(player, bank, undecided), min(budget, PATIENCE)), (min(player, bank), budget)):
-        lower = _floor(max(least, TINY))
+    for least, allowed in ((undecided, min(budget, PATIENCE)), (max(undecided, SLIGHT), budget)):
+        lower = _floor(max(min(player, bank, least), TINY))
         if lower < floor and forward.seconds(_sheltered(race, lower) if haven else race, lower) < allowed:
             return _follow(race, lower, budget, haven=haven)
     return ending, None if haven else flow

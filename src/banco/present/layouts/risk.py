@@ -4,7 +4,7 @@ from fractions import Fraction
 from banco.amounts import written
 from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
 from banco.present.fan_chart import fan_chart
-from banco.present.figures import money, one_in, percent, plural, whole
+from banco.present.figures import one_in, plural, whole
 from banco.results.risk import Capital, Risk
 
 ROWS_OF_CAPITAL = 5
@@ -81,14 +81,18 @@ def _capital(risk: Risk) -> Iterator[Block]:
     last = len(risk.capital) - 1
     shown = [risk.capital[n] for n in sorted({-(-last * (n + 1) // ROWS_OF_CAPITAL) for n in range(ROWS_OF_CAPITAL)})]
     rows = [
-        [whole(each.round), *map(_stakes, _quantiles(each)), percent(each.player_broke, 2), percent(each.bank_broke, 2)]
+        [whole(each.round), *map(_stakes, _quantiles(each)), _share(each.player_broke), _share(each.bank_broke)]
         for each in shown
     ]
     yield Table(["round", "5%", "25%", "median", "75%", "95%", "player broke", "bank broke"], rows, use="people")
 
 
+def _share(chance: float) -> Cell:
+    return Cell(f"{chance:.2%}", chance)
+
+
 def _stakes(capital: Fraction) -> Cell:
-    return whole(int(capital)) if capital.denominator == 1 else Cell(f"{float(capital):,.2f}", money(capital).value)
+    return whole(int(capital)) if capital.denominator == 1 else Cell(f"{float(capital):,.2f}", float(capital))
 
 
 def _figures(risk: Risk) -> Table:
