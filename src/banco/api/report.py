@@ -1,0 +1,150 @@
+"""A game's maths report, as a web page or a workbook."""
+
+import math
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
+
+from banco import __version__, amounts, seeds
+from banco.amounts import UNLIMITED, Number, written
+from banco.api.odds import odds
+from banco.api.risk import risk_from_odds, ruin_by_bankroll
+from banco.api.simulate import simulate
+from banco.errors import InputError, at
+from banco.files import FilePath, check_writable, write_atomically
+from banco.kinds import kind_of
+from banco.results.odds import Odds, net_chances
+from banco.results.report import VOLATILITY, Report, ReturnRange, Ruin
+from banco.rules.command_line import game_words, shell_line
+from banco.rules.game import Game
+from banco.rules.loading import GameLike, load_game
+from banco.rules.terms import Terms
+
+WRITERS = {".html": "page", ".htm": "page", ".xlsx": "workbook"}  # modules of present.report
+USUAL_SEED = 1  # not drawn, so that the same command writes the same file
+USUAL_SAMPLE = 10**7
+HORIZONS = tuple(10**power for power in range(2, 8))
+MATCH_SECONDS = 20
+BANKROLLS = 20  # points on the curve of ruin
+LOW_RUIN = 0.01  # where that curve ends
+
+
+def report(
+    game: GameLike,
+    output: FilePath,
+    *,
+    player: Number | None = None,
+    bank: Number | None = None,
+    rounds: Number | None = None,
+    seed: int | str | None = None,
+    sample: Number | None = None,
+    force: bool = False,
+) -> Report:
+    """Write a game's maths report to `output`, a web page (`.html`) or a workbook (`.xlsx`), and return its figures.
+
+    `player`, `bank` and `rounds` override the game's `[play]` table for the match that the report follows.
+    `sample` rounds (ten million if not given) are simulated from `seed` (else the game's, else 1).
+    `force` computes even what may take more than a minute.
+    """
+    game = load_game(game)
+    suffix = _checked_suffix(output)
+    terms = game.play.terms.given(player, bank, rounds)
+    seed = seeds.choose_seed(seed, USUAL_SEED if game.play.seed is None else game.play.seed)
+    with at("sample"):
+        sample = USUAL_SAMPLE if sample is None else amounts.count(sample)
+
+    known = odds(game, distribution=True, force=force)
+    nets, deviation = net_chances(known), known.standard_deviation
+    strategy, risk, ruin = None, None, list[Ruin]()
+    notes: list[str] = []
+    if kind_of(game).has_decisions:
+        with _or_left_out("strategy", notes):
+            strategy = kind_of(game).strategy()
+    if nets:
+        seconds = math.inf if force else MATCH_SECONDS
+        with _or_left_out("match", notes):
+            risk = risk_from_odds(known, terms, budget_seconds=seconds)
+            with _or_left_out("curve of ruin against bankroll", notes):
+                ruin = _ruin_curve(known, terms, seconds)
+    found = Report(
+        game=game,
+        output=os.fspath(output),
+        command=_command(game, terms, seed, sample, force, suffix),
+        version=__version__,
+        seed=seed,
+        house_edge=known.house_edge,
+        rtp=known.rtp,
+        hit_frequency=known.hit_frequency,
+        top_award=game.pays(max(nets)) if nets else None,
+        standard_deviation=deviation,
+        volatility_index=None if deviation is None else VOLATILITY * deviation,
+        odds=known,
+        hands=_one_hand(game, force) if game.kind == "showdown" else None,
+        ranges=tuple(_range(known, horizon) for horizon in HORIZONS if nets),
+        strategy=strategy,
+        risk=risk,
+        ruin_by_bankroll=tuple(ruin),
+        simulation=simulate(game, rounds=sample, seed=seed),
+        notes=tuple(notes),
+    )
+    write_atomically(output, import_module(f"banco.present.report.{WRITERS[suffix]}").render(found))
+    return found
+
+
+def _checked_suffix(output: FilePath) -> str:
+    remedy = "End the name in .html for a web page, or in .xlsx for a workbook."
+    if not isinstance(output, str | os.PathLike) or "\0" in os.fspath(output):
+        raise InputError("this is not the name of a file", remedy, "output")
+    check_writable(output)
+    suffix = Path(output).suffix.lower()
+    if suffix not in WRITERS:
+        pdf = " For a PDF, print the page from a browser." * (suffix == ".pdf")
+        raise InputError("the name does not say which form of report to write", remedy + pdf, os.fspath(output))
+    return suffix
+
+
+@contextmanager
+def _or_left_out(part: str, notes: list[str]) -> Iterator[None]:
+    """A part that is too large to compute does not cost the rest of the report."""
+    try:
+        yield
+    except InputError as error:
+        notes.append(f"The {part} is left out: {error.cause}. {error.remedy}")
+
+
+def _command(game: Game, terms: Terms, seed: int, sample: int, force: bool, suffix: str) -> str:
+    words = ["banco", "report", *game_words(game)]
+    for name in ("player", "bank", "rounds"):
+        if (value := getattr(terms, name)) != getattr(game.play.terms, name):
+            words += [f"--{name}", UNLIMITED if value is None else written(value)]
+    words += ["--sample", str(sample)] * (sample != USUAL_SAMPLE) + ["--force"] * force
+    return shell_line([*words, "--seed", str(seed), "-o", f"report{suffix}"])
+
+
+def _one_hand(game: Game, force: bool) -> Odds:
+    unpaid = tuple(replace(row, net=None) for row in game.rows)
+    return odds(replace(game, kind="paytable", rows=unpaid), force=force)
+
+
+def _range(known: Odds, rounds: int) -> ReturnRange:
+    from banco.exact.returns import total_net
+
+    total = total_net(net_chances(known), rounds, (0.05, 0.5, 0.95))
+    q05, q50, q95 = (float(1 + net / Fraction(rounds)) for net in total.quantiles)
+    mean, margin = known.rtp or 0, VOLATILITY * (known.standard_deviation or 0) / math.sqrt(rounds)
+    exact = total.exact and not known.estimated
+    return ReturnRange(rounds, q05, q50, q95, total.ahead, exact, mean - margin, mean + margin)
+
+
+def _ruin_curve(known: Odds, terms: Terms, seconds: float) -> list[Ruin]:
+    """Even steps up to the first round bankroll that is seldom ruined, or to some times the player's if none is."""
+    sizes = [digit * 10**power for power in range(1, 21) for digit in (1, 2, 4)]
+    tried = [size for size in sizes if size <= max(100 * terms.player, 10**4)]
+    safe = (size for size in tried if ruin_by_bankroll(known, terms, [size], budget_seconds=seconds / 4)[0] <= LOW_RUIN)
+    largest = next(safe, None) or next(size for size in sizes if size >= 2 * terms.player)
+    bankrolls = sorted({1} | {max(largest * (point + 1) // BANKROLLS, 1) for point in range(BANKROLLS)})
+    return list(map(Ruin, bankrolls, ruin_by_bankroll(known, terms, bankrolls, budget_seconds=seconds)))

@@ -1,0 +1,145 @@
+"""What a report says, section by section. The page and the workbook both show these blocks."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from banco.present.document import Block, Drawing, Facts, Heading, Note, Table, document
+from banco.present.figures import percent, plural
+from banco.present.layouts.match import standing
+from banco.present.layouts.simulation import estimates
+from banco.present.report import tables
+from banco.present.report.wording import rules_in_words
+from banco.results.base import Result
+from banco.results.report import VOLATILITY, Report
+from banco.rules.command_line import game_words, is_built_in
+from banco.rules.editing import game_text
+
+
+@dataclass(frozen=True)
+class Section:
+    name: str  # of its anchor and its sheet
+    title: str
+    blocks: list[Block]
+
+
+def sections(report: Report) -> list[Section]:
+    """Those that this game has anything for."""
+    parts: list[tuple[str, str, Callable[[Report], Iterable[Block]]]] = [
+        ("rules", "Rules", lambda report: rules_in_words(report.game)),
+        ("odds", "Odds and return" if report.ranges else "Odds", _odds),
+        ("range", "Range of returns", _range),
+        ("strategy", "Strategy", _strategy),
+        ("match", "Capital and ruin", _match),
+        ("simulation", "Check by simulation", _simulation),
+        ("source", "Reproducing this report", _source),
+    ]
+    return [Section(name, title, blocks) for name, title, part in parts if (blocks := list(part(report)))]
+
+
+def finding(report: Report) -> str:
+    """The result in a sentence or two."""
+    odds, edge = report.odds, report.house_edge
+    if edge is None:
+        return "Every hand has been counted. The game has no pays, so it has no house edge, return or risk of ruin."
+    play = "Under best play, the" if report.game.kind in ("draw", "blackjack") else "The"
+    side = "bank" if edge > 0 else "player"
+    gain = f"{side} gains {percent(abs(edge)).text} of a stake a round on average" if edge else "game is exactly fair"
+    check = f"{plural(report.simulation.rounds, 'simulated round')} stand beside it as a check"
+    exact = "counted exactly" if odds.total else "computed over every deal"
+    return f"{play} {gain}. This figure is {exact}, not sampled; {check}."
+
+
+def _odds(report: Report) -> Iterator[Block]:
+    odds = report.odds
+    yield tables.pay_table(odds)
+    if odds.total:
+        yield Note(_HITS.get(report.game.kind, "Hits count hands, in any order of their cards."), "muted")
+    if odds.ev is not None:
+        exactly = "" if odds.ev_exact is None else f" The total value is exactly {odds.ev_exact}."
+        yield Note(
+            "Value is the probability times the net win, in stakes. Return is the probability times all that comes "
+            f"back, the first stake included.{exactly}",
+            "muted",
+        )
+    yield from (Note(note, "yellow") for note in odds.notes)
+    if report.hands:
+        yield tables.pay_table(report.hands, "One side's hand")
+
+
+_HITS = {
+    "draw": "Hits count deals and draws under best play, weighted so that every deal counts the same.",
+    "showdown": "Hits count pairs of hands. An outcome is named for the side that wins it.",
+}
+
+
+def _range(report: Report) -> Iterator[Block]:
+    if not report.ranges:
+        return
+    yield Note(
+        "What a player with unlimited capital gets back over a run of rounds, as a share of the first stakes. At "
+        "least nine runs in ten end between the 5% and 95% quantiles, which come from the whole distribution of the "
+        "total, skew included."
+    )
+    yield tables.range_table(report)
+    yield Note(
+        f"Normal low and high are the normal approximation to those quantiles: the return to player ± the volatility "
+        f"index ({VOLATILITY} standard deviations) ÷ √rounds. It misleads until the rare awards have come many times.",
+        "muted",
+    )
+    if report.odds.estimated:
+        yield Note("≈ The chances of a round's nets are partly estimated, so this whole table is too.", "yellow")
+    elif not all(each.exact for each in report.ranges):
+        yield Note("≈ These rows are approximate: the pays were moved to a coarser grid with the same mean.", "yellow")
+
+
+def _strategy(report: Report) -> Iterator[Block]:
+    if report.strategy:
+        yield Note("The other sections assume best play. This strategy is for people to learn; its cost is given too.")
+        yield from _body(report.strategy)
+
+
+def _match(report: Report) -> Iterator[Block]:
+    if not (risk := report.risk):
+        return
+    terms = risk.terms
+    limit = f"or after {plural(terms.rounds, 'round')}" if terms.rounds else "however long that takes"
+    yield Note(
+        f"A match starts with {standing(report.game, terms.player, terms.bank)}. The stake is 1 a round. It ends when "
+        f"a side is broke, {limit}. These figures are computed, not simulated."
+    )
+    for block in _body(risk):
+        if not isinstance(block, Drawing | Heading):
+            capital = isinstance(block, Table) and block.columns[0] == "round"
+            yield replace(block, title="Quantiles of the player's capital") if capital else block
+    if report.ruin_by_bankroll:
+        yield tables.ruin_table(report)
+
+
+def _simulation(report: Report) -> Iterator[Block]:
+    simulation = report.simulation
+    yield Note(
+        f"Real cards were dealt and rated for {plural(simulation.rounds, 'round')}, from seed {simulation.seed}. "
+        "z is the gap between dealt and expected, in standard errors; for an outcome that is expected more than a few "
+        "times, it lies within ±2 about 19 times in 20."
+    )
+    yield tables.simulation_table(report)
+    if facts := estimates(replace(simulation, expected_ev=report.odds.ev)):
+        yield Facts(facts)
+    if report.odds.estimated:
+        yield Note("The expected counts rest on the partly estimated probabilities; the value does not.", "muted")
+    yield from (Note(note, "yellow") for note in simulation.notes)
+
+
+def _source(report: Report) -> Iterator[Block]:
+    game = report.game
+    saved = "" if is_built_in(game) else f", where the game file below is saved as {game_words(game)[0]}"
+    yield Note(f"With banco {report.version}, this command writes the same report{saved}:")
+    yield Drawing([report.command])
+    yield Heading("The game file" + ", with the changes written in" * bool(game.source.changes))
+    yield Drawing(re.split(r"\r?\n", game_text(game).expandtabs(4).rstrip()))
+
+
+def _body(result: Result) -> list[Block]:
+    """A result's usual layout, less its heading and what is there only for CSV."""
+    return [block for block in document(result) if not (isinstance(block, Table) and block.use == "csv")][1:]

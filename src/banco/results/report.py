@@ -1,0 +1,58 @@
+"""A game's maths report: every figure that its page or workbook shows."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from banco.results.base import Result
+from banco.results.odds import Odds
+from banco.results.risk import Risk
+from banco.results.simulation import Simulation
+from banco.results.strategy import Strategy
+from banco.rules.game import Game
+
+VOLATILITY = 1.645  # standard deviations: 90% of a normal distribution lies within this many of its mean
+
+
+@dataclass(frozen=True)
+class ReturnRange:
+    """The return to the player over some rounds, as a share of the stakes: 1 is even."""
+
+    rounds: int
+    q05: float  # 5% of all runs of this length return this much or less
+    q50: float
+    q95: float
+    ahead: float  # the chance of a return above 1, to eight decimal places
+    exact: bool  # False where the nets were moved to a coarser grid, or their chances are estimated
+    normal_low: float  # the normal approximation to q05, from the volatility index
+    normal_high: float
+
+
+@dataclass(frozen=True)
+class Ruin:
+    bankroll: int
+    player_broke: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report(Result):
+    """A figure or a part that does not apply is None or empty. `notes` name the parts that were too large."""
+
+    game: Game
+    output: str
+    command: str  # writes the same file again
+    version: str
+    seed: int
+    house_edge: float | None
+    rtp: float | None
+    hit_frequency: float | None
+    top_award: Fraction | None  # as the game file writes pays
+    standard_deviation: float | None
+    volatility_index: float | None
+    odds: Odds
+    hands: Odds | None  # in a showdown, the rows of one side's hand
+    ranges: tuple[ReturnRange, ...]
+    strategy: Strategy | None
+    risk: Risk | None
+    ruin_by_bankroll: tuple[Ruin, ...]
+    simulation: Simulation
+    notes: tuple[str, ...]

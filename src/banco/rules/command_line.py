@@ -1,0 +1,56 @@
+"""A loaded game as the words that load it again on a command line."""
+
+import json
+import shlex
+from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
+from pathlib import Path
+
+from banco.rules import toml
+from banco.rules.editing import game_text
+from banco.rules.game import Game
+from banco.rules.loading import built_in_names, load_game
+from banco.rules.terms import Play
+
+
+def is_built_in(game: Game) -> bool:
+    name = game.source.origin.lower()
+    return name in built_in_names() and load_game(name).source.text == game.source.text
+
+
+def game_words(game: Game) -> list[str]:
+    """GAME with its --set and --notation. A file is named without its folder, which is nobody else's business."""
+    name = Path(game.source.origin).name
+    misread = name.startswith("-") or name.lower() in built_in_names()
+    words = [name.lower() if is_built_in(game) else f"./{name}" if misread else name]
+    for change in change_texts(game):
+        words += ["--set", change]
+    if game.play.notation != toml.parse(game_text(game)).get("play", {}).get("notation", Play.notation):
+        words += ["--notation", game.play.notation]
+    return words
+
+
+def change_texts(game: Game) -> Iterator[str]:
+    for key, value in game.source.changes:
+        plain = isinstance(value, str) and value.isprintable() and toml.parse_value(value.strip()) == value
+        yield f"{key}={value if plain else _inline(value)}"
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(shlex.quote(word) if word.isprintable() else _escaped(word) for word in words)
+
+
+def _escaped(word: str) -> str:
+    """The shell's $'…', for characters that cannot be shown."""
+    return "$'{}'".format("".join(f"\\x{byte:02x}" for byte in word.encode(errors="surrogateescape")))
+
+
+def _inline(value: object) -> str:
+    """A value as TOML on one line."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_inline(key)} = {_inline(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    if isinstance(value, Decimal):
+        return format(value, "f") if value.is_finite() else "inf"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
