@@ -1,9 +1,11 @@
 """What the benchmarks share: the C baseline, a stopwatch, and the form of a result."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -53,6 +55,21 @@ def seconds(work, repeats=3):
         work()
         times.append(time.perf_counter() - began)
     return min(times)
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def bare_python():
+    """Seconds that Python takes to start and stop."""
+    return seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True), 7)
 
 
 def command(*arguments):

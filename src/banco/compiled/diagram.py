@@ -16,7 +16,7 @@ from banco.compiled.automata import FAIL, MATCH, Automata
 from banco.compiled.symbols import Symbols
 
 NO_HAND = -1
-NUMBERS_A_SECOND = 2.5e7
+NUMBERS_A_SECOND = 3e7
 
 # A node is a line of numbers: the cards still to come, the best row matched so far, and each reader's state.
 Nodes = NDArray[np.int32]
@@ -42,14 +42,14 @@ def build_diagram(
     stages = [*automata.stages[symbols.faces].tolist(), int(automata.stages.max()) + 1]
     nodes = np.array([[cards, automata.rows[-1], *automata.starts]], np.int32)
     _close(automata, nodes, stages[0])
-    levels, left = [], []
+    levels, left, work = [], [], []
     with progress.track("Compiling the rows", len(counts)) as advance:
         for symbol, face in enumerate(symbols.faces):
             takes = np.arange(min(counts[symbol], cards) + 1)
             after = nodes[:, _LEFT, None] - takes
             fits = (takes >= held[symbol]) & (after >= sum(held[symbol + 1 :])) & (after <= sum(counts[symbol + 1 :]))
-            work = int(fits.sum()) * nodes.shape[1]
-            if work * (len(counts) - symbol) > seconds * NUMBERS_A_SECOND:
+            work.append(int(fits.sum()) * nodes.shape[1])
+            if sum(work) + work[-1] * (len(counts) - symbol) > seconds * NUMBERS_A_SECOND:
                 raise TooWide
             children = _children(automata, nodes, automata.letters[face], fits)
             _close(automata, children, stages[symbol + 1] - stages[symbol])

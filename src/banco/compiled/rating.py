@@ -74,9 +74,9 @@ class Rater:
         """Of two hands, the one with the larger strength wins."""
         rows = self.rows(self._sorted(hands))
         strengths: NDArray[np.int64] = -np.array(self.game.outcomes, np.int64).take(rows)
-        if self.game.tiebreak == "none":
-            return strengths
-        return strengths * self._tiebreaks.KEYS + self._tiebreaks.keys(hands, rows)
+        if self.game.tiebreak == "ranks":
+            strengths = strengths * self._tiebreaks.KEYS + self._tiebreaks.keys(hands, rows)
+        return strengths
 
     @cached_property
     def _tiebreaks(self) -> "Tiebreaks":

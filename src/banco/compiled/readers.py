@@ -10,7 +10,7 @@ Faces = NDArray[np.int16]  # [hand, card], in the order of their stages
 
 
 def first_rows(automata: Automata, hands: Faces) -> NDArray[np.uint8]:
-    return _run(automata, hands, first_only=True).argmax(axis=1).astype(np.uint8)
+    return np.asarray(_run(automata, hands, first_only=True).argmax(axis=1), np.uint8)
 
 
 def matched_rows(automata: Automata, hands: Faces) -> NDArray[np.bool_]:

@@ -84,7 +84,7 @@ def _wins(
     cursor, wins = np.zeros(2, np.int64), 0
     while cursor[0] < len(hands):
         before = int(cursor.sum())
-        wins += int(_sweep(hands, strengths, *tables, np.uint64(modulus % 2**64), weaker, cursor, 2**23 >> size))
+        wins += int(_sweep(hands, strengths, *tables, u64(modulus % 2**64), weaker, cursor, 2**23 >> size))
         advance(int(cursor.sum()) - before)
     return wins % modulus
 

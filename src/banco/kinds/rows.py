@@ -28,7 +28,7 @@ def remarks(game: Game, by_row: Sequence[int]) -> tuple[str, ...]:
 def unreachable(game: Game, by_row: Sequence[int]) -> Iterator[str]:
     for number, (row, count) in enumerate(zip(game.rows[:-1], by_row, strict=False), 1):
         if not count:
-            yield f"No hand can reach row {number}, {quote(row.name)}: none matches it, or an earlier row takes them all."
+            yield f"No hand can reach row {number}, {quote(row.name)}: none matches, or an earlier row takes them."
 
 
 def _out_of_order(game: Game, by_row: Sequence[int]) -> Iterator[str]:

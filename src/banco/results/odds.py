@@ -96,5 +96,5 @@ def summarise(odds: Odds) -> Odds:
 def counted(game: Game, names: Sequence[str], counts: Sequence[int], nets: Sequence[Fraction] | None) -> Odds:
     """The odds that follow from exact counts."""
     total = sum(counts)
-    rows = zip(names, counts, nets or [None] * len(names), strict=True)
+    rows = zip(names, counts, (None,) * len(names) if nets is None else nets, strict=True)
     return summarise(Odds(game, total, tuple(Outcome(name, count, count / total, net) for name, count, net in rows)))

@@ -84,4 +84,4 @@ def _rules(keys: RulesKeys) -> BlackjackRules:
     if keys.bank_stands == "match" and keys.split_hands > 1:
         cause = "the bank cannot match the totals of several split hands"
         raise InputError(cause, "Set rules.split_hands = 1.", "rules.bank_stands")
-    return BlackjackRules(**msgspec.structs.asdict(keys) | {"natural_pays": natural, "penetration": penetration})
+    return replace(BlackjackRules(**msgspec.structs.asdict(keys)), natural_pays=natural, penetration=penetration)

@@ -69,7 +69,7 @@ def fixed_picks(row: Row, deck: Deck) -> list[Pick]:
 
 
 def picks(row: Row, deck: Deck, have: Sequence[int], spare: int) -> Iterator[Pick]:
-    """The picks that `have[rank]` cards and `spare` wild ones can make. Picks that cannot be the best may be left out."""
+    """The picks that `have[rank]` cards and `spare` wild ones can make, less some that cannot be the best."""
     if row.run or row.cards:
         return (pick for pick in fixed_picks(row, deck) if len(pick) - len(covered(pick, have)) <= spare)
     ranks = allowed_ranks(row, deck)

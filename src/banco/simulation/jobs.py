@@ -122,7 +122,7 @@ class Matches(Job):
         chunks, standing, rounds, matches = self.chunks(-1), self._start(), 0, 0
         while rounds < PILOT_ROUNDS:
             chunk = next(chunks)
-            rounds += np.count_nonzero(chunk != VOID)
+            rounds += int(np.count_nonzero(chunk != VOID))
             matches += len(self._play(chunk, standing, len(chunk), np.zeros(3, np.int64)))
         self.block_size = 1 << max(int(matches * BLOCK_ROUNDS // rounds).bit_length() - 1, 0)
 

@@ -10,6 +10,7 @@ from fractions import Fraction
 from math import comb, lcm
 from typing import TypeVar
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -195,6 +196,6 @@ def _add_finals(
     numbers, finals = np.zeros(len(kept), np.int64), np.zeros(counts.shape[1], np.int64)
     for deal in range(len(hands)):
         _number_subsets(hands, deal, terms, kept, numbers)
-        _finals(np.int64(holds[deal]), outcomes[deal], numbers, kept, counts, finals)
+        _finals(numba.int64(holds[deal]), outcomes[deal], numbers, kept, counts, finals)
         for row in range(len(finals)):
             totals[classes[deal], kept[holds[deal]], row] += finals[row]

@@ -1,0 +1,60 @@
+"""The simulator beside the hand-written C, with start-up left out."""
+
+from functools import partial
+
+from harness import Figure, bare_python, baseline, command, seconds
+
+import banco
+
+
+def rate(game, rounds, workers=1):
+    """Rounds a second. A run of one round is the set-up, which the C program leaves out too."""
+    run = partial(banco.simulate, game, seed=1, workers=workers)
+    return rounds / (seconds(partial(run, rounds=rounds)) - seconds(partial(run, rounds=1)))
+
+
+def millions(*rates):
+    return " against ".join(f"{one / 1e6:.0f}M" for one in rates) + " rounds/s"
+
+
+def run():
+    skat, c = rate("skat-poker", 5e8), baseline("skat")
+    yield Figure("Skat poker, one worker", skat / c, "× `baseline skat`", at_least=1.5, detail=millions(skat, c))
+    two = rate("skat-poker", 1e9, workers=2)
+    yield Figure("Skat poker, two workers", two / skat, "× one", at_least=1.8, detail=millions(two))
+    seven, c7 = rate(banco.load_game("poker", {"cards": 7}), 2e8), baseline("seven")
+    yield Figure(
+        "Seven-card poker, one worker", seven / c7, "× `baseline seven`", at_least=1.5, detail=millions(seven, c7)
+    )
+
+    for player, bank, matches in (50, 200, 10**6), (3, 20, 10**7):
+        play = partial(banco.simulate, "skat-poker", player=player, bank=bank, workers=1)
+        took = seconds(partial(play, matches=matches)) - seconds(partial(play, matches=1))
+        found = matches * play(matches=matches).mean_rounds / took
+        what = f"Whole matches, {player} against {bank}"
+        yield Figure(what, found / skat, "× the rate of rounds", at_least=0.5, detail=millions(found))
+
+    others = {
+        "Jacks or Better": ("jacks-or-better", {}),
+        "Poker showdown": ("poker", {"kind": "showdown"}),
+        "13-card poker from eight decks, too large for a table": ("poker", {"cards": 13, "deck.copies": 8}),
+    }
+    for what, game in others.items():
+        found = dealer_rate(banco.load_game(*game))
+        yield Figure(what, found / c, "× `baseline skat`", detail=f"{found / 1e6:.2g}M rounds/s")
+
+    for rounds in ("1e7", "1e10"):
+        yield Figure(
+            f"Memory for {rounds} rounds", command("simulate", "skat-poker", "--rounds", rounds)[1], "MiB", at_most=300
+        )
+    took = min(command("play", "skat-poker")[0] for _ in range(7))
+    yield Figure("`banco play skat-poker`", took - bare_python(), "s over a bare Python", at_most=0.3)
+
+
+def dealer_rate(game):
+    """For games whose set-up is long beside a short run."""
+    from banco.kinds import kind_of
+    from banco.simulation.jobs import Rounds
+
+    job = Rounds(kind_of(game).dealer(), 1, 2**21)
+    return job.total / seconds(partial(job.run, 0))
