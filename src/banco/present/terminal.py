@@ -35,10 +35,13 @@ class Terminal:
 
     def lines(self, blocks: Iterable[Block]) -> Iterator[str]:
         for_people = (block for block in blocks if not (isinstance(block, Table) and block.use == "csv"))
-        for place, block in enumerate(for_people):
-            if place:
+        last = None
+        for block in for_people:
+            warnings = all(isinstance(one, Note) and one.tone == "yellow" for one in (last, block))
+            if last and not warnings:
                 yield ""
             yield from self._block(block)
+            last = block
 
     def _block(self, block: Block) -> Iterable[str]:
         match block:
