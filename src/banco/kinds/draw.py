@@ -13,6 +13,7 @@ from banco.kinds.base import Kind, Question
 from banco.kinds.rows import known_faces, unreachable
 from banco.results.advice import Advice, Chooser
 from banco.results.odds import Odds, counted
+from banco.results.strategy import Strategy
 from banco.rules.matching import outcome
 from banco.table.match import PlayRound
 from banco.table.rounds import draw_round
@@ -48,6 +49,12 @@ class Draw(Kind):
         deck, faces = known_faces(game, Question(hand, seen), 2 * game.cards)
         options = rank_holds(game, nets, deck, faces, Question.seconds)
         return Advice(game, hand, game.names[outcome(game, faces)], tuple(options), seen=seen)
+
+    def strategy(self) -> Strategy:
+        solver = self._solver(self.game.deck)
+        from banco.exact.draw.strategy.building import hold_list
+
+        return hold_list(solver)
 
     def table(self, pile: Pile, choose: Chooser | None) -> PlayRound:
         game, nets = self.game, self._nets()

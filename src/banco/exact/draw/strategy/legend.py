@@ -1,0 +1,37 @@
+"""How to read a list: its rules, and the terms that its lines use."""
+
+from collections.abc import Sequence
+
+from banco.exact.draw.strategy.conditions import rank_names
+from banco.exact.draw.strategy.lines import Line
+from banco.exact.draw.strategy.shapes import high_ranks
+from banco.rules.game import Game
+
+
+def legend(game: Game, lines: Sequence[Line]) -> dict[str, str]:
+    deck, names = game.deck, rank_names(game)
+    used = {line.shape.term for line in lines} | {condition.term for line in lines for condition in line.conditions}
+    sets = ", ".join(dict.fromkeys(line.shape.words for line in lines if line.shape.term == "set"))
+    high = ", ".join(names[rank] for rank in sorted(high_ranks(game)))
+    ace = "; an ace is high or low, whichever leaves fewer" if deck.ace_low and deck.ranks[-1] == "A" else ""
+    terms = {
+        "made": ("A hand of the pay table", "just the cards that make it, unless they all go to make a better one."),
+        "to": ("N to a hand", "N cards that could be part of that hand, whatever is left in the deck."),
+        "set": (sets.capitalize(), "just the cards of equal rank, whether or not they pay."),
+        "high": ("High", f"{high}. The other ranks are low."),
+        "gap": ("Gap", f"a rank missing between the cards held{ace}."),
+        "suited": ("Suited", "all of one suit."),
+        "total": ("Total", "as in blackjack: a picture is 10, and one ace is 11 unless that passes 21."),
+    }
+    entries = dict(entry for term, entry in terms.items() if term in used)
+    if deck.wild_count:
+        unless = ", unless the line says otherwise" if any(line.dropped for line in lines) else ""
+        entries["Wild cards"] = (
+            f"hold them all{unless}. They count toward a hand, as any card; "
+            "a line's conditions and the next rule look only at the other cards."
+        )
+    entries["If several holds fit"] = (
+        f"take the one with the highest card (ranks go from {names[0]} up to {names[-1]}), then the next highest, "
+        "and so on. If that leaves a tie, keep the leftmost card in which they differ."
+    )
+    return entries
