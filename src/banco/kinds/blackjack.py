@@ -2,17 +2,18 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from banco.cards.card import PIPS, Card, Hand, total
 from banco.errors import InputError
-from banco.kinds.base import Kind, PlayRound, Question
+from banco.kinds.base import Kind, Question
 from banco.results.advice import Advice, Chooser
 from banco.results.odds import Odds, Outcome, summarise
 from banco.results.strategy import Strategy
 from banco.rules.blackjack import MOVES, Move, outcome_name, possible_nets
 from banco.table.blackjack import Shoe, is_natural, is_soft, play_round
+from banco.table.match import PlayRound
 from banco.table.shuffles import Pile
 
 if TYPE_CHECKING:
@@ -43,9 +44,10 @@ class Blackjack(Kind):
         if len(question.holding) > 2:
             cause = f"a blackjack round starts with two cards, and these are {len(question.holding)}"
             raise InputError(cause, "Give one or two, or value a later hand with `banco advise`.", "--holding")
-        rules, solution = self.game.rules, self._solve(question.holding, question.seen)
+        rules, known = self.game.rules, (question.holding, question.seen)
+        solution = self._solve(*known) if any(known) else self._solution
         notes = [_FULL_SHOE] * (rules.penetration > 0) + [_NO_SOFT_17] * (rules.hit_soft_17 and rules.bank_stands != 17)
-        odds = Odds(self.game, None, (), solution.ev, holding=question.holding, seen=question.seen, notes=tuple(notes))
+        odds = Odds(self.game, None, (), solution.ev, notes=tuple(notes))
         if rules.split_hands > 1 and not question.distribution:
             return summarise(replace(odds, notes=(*notes, _NO_DISTRIBUTION)))
         return summarise(self._with_distribution(odds, solution))
@@ -65,10 +67,10 @@ class Blackjack(Kind):
     def strategy(self) -> Strategy:
         from banco.exact.blackjack.chart import chart
 
-        return chart(self.game, self._solve())
+        return chart(self.game, self._solution)
 
     def table(self, pile: Pile, choose: Chooser | None) -> PlayRound:
-        solution = self._solve()
+        solution = self._solution
 
         def player(hand: Hand, up: Card, offered: list[Move], split: bool) -> Move:
             advice = self._advice(solution.by_up[PIPS[up.rank] - 1], hand, up, offered, split)
@@ -80,7 +82,11 @@ class Blackjack(Kind):
         return partial(play_round, self.game, Shoe(self.game, pile), player)
 
     def dealer(self) -> "ShoeDealer":
-        return self._dealer(self._solve())
+        return self._dealer(self._solution)
+
+    @cached_property
+    def _solution(self) -> "Solution":
+        return self._solve()
 
     def _solve(self, holding: Hand = (), seen: Hand = ()) -> "Solution":
         from banco.exact.blackjack.solution import solve

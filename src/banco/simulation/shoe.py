@@ -1,4 +1,7 @@
-"""Blackjack dealt from a real shoe, at speed."""
+"""Blackjack dealt from a real shoe, at speed.
+
+Only the top of the pile is shuffled. A round that reads past that part is played again once more of it is.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -16,12 +19,11 @@ from banco.simulation.generator import Words, fill
 from banco.simulation.machine import MOST_STAKES, RESTS, SPLIT, Machine, Preference, States, build
 
 CHUNK = 2**16
-WORDS = 2**12
-ROUND_WORDS = 2**8  # more than twice what the longest round takes
+WORDS = 2**10
+AHEAD = 7  # cards shuffled beyond the cut card, enough for most rounds
+PADDING = 128  # after the pile, for a round to read: more cards than any round takes
 
-Cards = NDArray[np.uint8]
-# The next word, the next place in the pile, the end of the cards left to deal, and the end of the discards.
-Cursor = tuple[int, int, int, int]
+Cards = NDArray[np.uint32]  # which swap faster than bytes
 
 
 class ShoeDealer(Dealer):
@@ -35,118 +37,102 @@ class ShoeDealer(Dealer):
         self.independent = not self.cut
 
     def deal(self, state: Words) -> Iterator[Outcomes]:
-        pile, out = _pile(self.shoe), np.empty(CHUNK, np.uint8)
-        dealt, no_opening = len(pile), np.empty(0, np.uint8)
+        pile, dealt, out = self.pile(), self.cut, np.empty(CHUNK, np.uint8)
         while True:
-            filled, dealt = play(self.machine, pile, dealt, self.cut, no_opening, state, out)
+            filled, dealt = play(self.machine, pile, 0, dealt, self.cut, state, out)
             yield out[:filled]
 
-    def count_from(self, opening: tuple[int, int, int], rounds: int, state: Words) -> NDArray[np.int64]:
+    def count_from(self, opening: Sequence[int], rounds: int, state: Words) -> NDArray[np.int64]:
         """The outcomes of rounds from a full shoe that open with these pips: the player's two, and the up card."""
-        cards, counts = np.array(opening, np.uint8) - np.uint8(1), np.zeros(len(self.names), np.int64)
-        pile = _pile(self.shoe - np.bincount(cards, minlength=10))
+        pile, counts = self.pile(opening), np.zeros(len(self.names), np.int64)
         for done in range(0, rounds, CHUNK):
             out = np.empty(min(CHUNK, rounds - done), np.uint8)
-            play(self.machine, pile, 0, 0, cards, state, out)
+            play(self.machine, pile, len(opening), 0, 0, state, out)
             counts += np.bincount(out, minlength=len(counts))
         return counts
 
-
-def _pile(shoe: NDArray[np.int64]) -> Cards:
-    return np.repeat(np.arange(10, dtype=np.uint8), shoe)
+    def pile(self, opening: Sequence[int] = ()) -> Cards:
+        first = np.array(opening, np.int64) - 1
+        rest = np.repeat(np.arange(10), self.shoe - np.bincount(first, minlength=10))
+        return np.concatenate([first, rest, np.zeros(PADDING)]).astype(np.uint32)
 
 
 @kernel
-def _pick(pile: Cards, words: Words, word: int, top: int, stop: int) -> tuple[int, int]:
-    """One step of Fisher and Yates's shuffle, by Lemire's multiply-and-reject. So a shuffle itself costs nothing."""
-    left = stop - top
-    while True:
-        wide = u64(words[word % u64(WORDS)]) * left
-        word += u64(1)
-        if u64(u32(wide)) >= left or u64(u32(wide)) >= u64(2**32) % left:
-            break
+def _pick(pile: Cards, top: int, size: int, word: int) -> int:
+    """One step of Fisher and Yates's shuffle, by Lemire's multiply-and-reject. Returns the new top, if accepted."""
+    left = size - top
+    wide = u64(word) * left
+    if u64(u32(wide)) < left and u64(u32(wide)) < u64(2**32) % left:
+        return top
     place = top + (wide >> u64(32))
-    card = pile[place]
-    pile[place], pile[top] = pile[top], card
-    return u64(card), word
+    pile[place], pile[top] = pile[top], pile[place]
+    top += u64(1)
+    return top
 
 
 @kernel
-def _draw(pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
-    word, top, stop, discards = cursor
-    if top == stop:
-        top, stop = u64(0), discards
-    card, word = _pick(pile, words, word, top, stop)
-    return card, (word, top + u64(1), stop, discards)
-
-
-@kernel
-def _run(step: States, state: int, ahead: int, pile: Cards, words: Words, cursor: Cursor) -> tuple[int, Cursor]:
-    """Draw until `state` is at rest. To pick `ahead` cards and put back those not needed is quicker than to ask."""
-    word, top, stop, discards = cursor
-    if top + u64(ahead) <= stop:
-        used = top
-        for picked in range(ahead):
-            used += u64(state >= RESTS)
-            card, word = _pick(pile, words, word, top + u64(picked), stop)
-            state = step[u64(10) * state + card]
-        cursor = (word, used, stop, discards)
+def _run(step: States, state: int, pile: Cards, top: int, blind: int) -> tuple[int, int]:
+    """Draw until `state` is at rest. The first `blind` steps have no branch for the processor to guess wrong."""
+    for place in range(top, top + u64(blind)):
+        top += u64(state >= RESTS)
+        state = step[u64(10) * state + pile[place]]
     while state >= RESTS:
-        card, cursor = _draw(pile, words, cursor)
-        state = step[u64(10) * state + card]
-    return state, cursor
+        state, top = step[u64(10) * state + pile[top]], top + u64(1)
+    return state, top
 
 
 @kernel
-def _split(
-    machine: Machine, pair: int, up: int, hole: int, pile: Cards, words: Words, cursor: Cursor
-) -> tuple[int, Cursor]:
+def _split(machine: Machine, pair: int, up: int, hole: int, pile: Cards, top: int) -> tuple[int, int]:
     hands, played, ends, lowest = 2, 0, 0, RESTS
     while played < hands:
-        card, cursor = _draw(pile, words, cursor)
+        card, top = pile[top], top + u64(1)
         if card == pair and hands < machine.most_hands[pair]:
             hands += 1
         else:
-            end, cursor = _run(machine.step, machine.after_split[pair, card, up], 1, pile, words, cursor)
+            end, top = _run(machine.step, machine.after_split[pair, card, up], pile, top, 1)
             played, ends, lowest = played + 1, ends * RESTS + end, min(lowest, end)
     # The lowest end is a bust only if all are, and only then does the bank not draw.
-    score, cursor = _run(machine.step, machine.bank[lowest, up, hole], 2, pile, words, cursor)
+    score, top = _run(machine.step, machine.bank[lowest, up, hole], pile, top, 2)
     net = 0
     for _ in range(hands):
         ends, net = ends // RESTS, net + machine.net[ends % RESTS, score]
-    return machine.split_outcome[net + MOST_STAKES], cursor
+    return machine.split_outcome[net + MOST_STAKES], top
 
 
 @kernel
 def play(
-    machine: Machine, pile: Cards, dealt: int, cut: int, opening: Cards, state: Words, out: Outcomes
+    machine: Machine, pile: Cards, fixed: int, dealt: int, cut: int, state: Words, out: Outcomes
 ) -> tuple[int, int]:
-    """Fill `out` with rounds, but for the last place if there is a cut card. Returns the places and cards used."""
-    words = np.empty(WORDS, np.uint32)
-    word, top, size, filled = u64(WORDS), u64(dealt), u64(len(pile)), u64(0)
+    """Fill `out` with rounds, but for the last place if there is a cut card. Returns the places and the cards used.
+
+    The first `fixed` cards of the pile are never shuffled.
+    """
+    words, word, filled = np.empty(WORDS, np.uint32), u64(WORDS), u64(0)
+    size, top, shuffled = u64(len(pile) - PADDING), u64(dealt), u64(dealt)
     while filled < u64(len(out) - (cut > 0)):
-        if word > WORDS - ROUND_WORDS:
-            fill(state, words)
-            word = u64(0)
         if top >= u64(cut):
-            top = u64(0)
-            out[filled] = SHUFFLE
+            top, shuffled, out[filled] = u64(0), u64(fixed), SHUFFLE
             filled += u64(cut > 0)
-        cursor = (word, top, size, top)
-        if len(opening):
-            first, second, up = u64(opening[0]), u64(opening[1]), u64(opening[2])
-        else:
-            first, cursor = _draw(pile, words, cursor)
-            second, cursor = _draw(pile, words, cursor)
-            up, cursor = _draw(pile, words, cursor)
-        hole, cursor = _draw(pile, words, cursor)
-        end, cursor = _run(machine.step, machine.opening[first, second, up, hole], 1, pile, words, cursor)
-        if end == SPLIT:
-            out[filled], cursor = _split(machine, first, up, hole, pile, words, cursor)
-        else:
-            score, cursor = _run(machine.step, machine.bank[end, up, hole], 2, pile, words, cursor)
-            out[filled] = machine.outcome[end, score]
-        filled += u64(1)
-        word, top, stop, _ = cursor
-        top = top if stop == size else size
+        wanted, spent = u64(cut + AHEAD), False
+        while True:
+            while shuffled < min(wanted, size):
+                if word == WORDS:
+                    fill(state, words)
+                    word = u64(0)
+                shuffled, word = _pick(pile, shuffled, size, words[word]), word + u64(1)
+            first, second, up, hole = pile[top], pile[top + u64(1)], pile[top + u64(2)], pile[top + u64(3)]
+            end, after = _run(machine.step, machine.opening[first, second, up, hole], pile, top + u64(4), 1)
+            if end == SPLIT:
+                out[filled], after = _split(machine, first, up, hole, pile, after)
+            else:
+                score, after = _run(machine.step, machine.bank[end, up, hole], pile, after, 2)
+                out[filled] = machine.outcome[end, score]
+            if after <= shuffled or shuffled - top == size:
+                break
+            if shuffled == size:  # this round's cards go to the top, and the discards are shuffled in below them
+                for place in range(size - top):
+                    pile[place], pile[top + place] = pile[top + place], pile[place]
+                top, shuffled, spent = u64(0), size - top, True
+            wanted = shuffled + u64(AHEAD)
+        filled, top = filled + u64(1), size if spent else after
     return filled, top

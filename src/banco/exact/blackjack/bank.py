@@ -48,8 +48,10 @@ class Bank:
 
     def ways(self, shoes: Ints) -> Floats:
         """[multiset, shoe]: the ways to pick its cards in one given order, a product of falling factorials."""
-        factors = (shoes.T - np.arange(self.factor.max() // 10 + 1.0)[:, None, None]).reshape(-1, len(shoes))
-        ways = factors.take(self.factor, 0)
+        factors = (shoes.T.astype(float) - np.arange(self.factor.max() // 10 + 1)[:, None, None]).reshape(
+            -1, len(shoes)
+        )
+        ways: Floats = factors.take(self.factor, 0)
         for rows in self._by_size[2:]:
             ways[rows] *= ways.take(self.stem[rows], 0)
         return ways

@@ -58,7 +58,7 @@ def _column(solved: Solved, openings: Floats) -> tuple[Floats, Ints, dict[tuple[
     values = with_splits(spot, values, _where_legal(by_total, plain, spot.legal_after_split()), list(range(10)))
     moves = np.where(IS_PAIR, best_moves(values), _where_legal(by_total, plain, spot.legal))
 
-    cells = {}
+    cells: dict[tuple[str, str], str] = {}
     for hand in np.flatnonzero(spot.fits).tolist():
         cells.setdefault(("soft" if SOFT[hand] else "hard", str(TOTAL[hand])), _code(by_total[hand], plain[hand]))
         if IS_PAIR[hand]:
@@ -68,7 +68,7 @@ def _column(solved: Solved, openings: Floats) -> tuple[Floats, Ints, dict[tuple[
 
 
 def _hits(spot: Spot, values: Floats, openings: Floats) -> tuple[Mask, Floats]:
-    """Hit or stand for each total, by how often its hands come up. That depends on the choices, so they are repeated."""
+    """Hit or stand for each total, by how often its hands come up. That depends on the choices, hence the passes."""
     hits = values[HIT] > values[STAND]
     for _ in range(_MOST_PASSES):
         weights = (spot.orders(openings, hits) + _TRACE**2) * spot.in_order * spot.fits * spot.legal[HIT]

@@ -103,7 +103,8 @@ class Solution:
 
     def preference(self, up: int, hand: Iterable[int]) -> list[Move]:
         """The legal moves, best first, for an up card and a hand given as pips."""
-        return list(self.by_up[up - 1].ranked(hand_of(pips - 1 for pips in hand)))
+        solved = self.by_up.get(up - 1)  # None where the player holds every such card
+        return list(solved.ranked(hand_of(pips - 1 for pips in hand))) if solved else ["stand"]
 
     def splits(self) -> Iterator[tuple[int, int, float]]:
         """The pips of each up card and pair that best play splits, and the chance of that opening."""

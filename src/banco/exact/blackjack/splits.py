@@ -106,11 +106,11 @@ def _deals(spot: Spot, pair: int, stakes: Floats) -> tuple[Ints, Ints, Floats]:
 
 
 def _copies(spot: Spot, pair: int) -> Floats:
-    return _mean_copies(spot.most_hands(pair), int(spot.shoe[pair]) - 2, int(spot.shoe.sum()) - 2)
+    return mean_copies(spot.most_hands(pair), int(spot.shoe[pair]) - 2, int(spot.shoe.sum()) - 2)
 
 
 @lru_cache(64)
-def _mean_copies(most: int, pair_cards: int, size: int) -> Floats:
+def mean_copies(most: int, pair_cards: int, size: int) -> Floats:
     """How many of the round's hands a given hand stands for, on average over the other hands' second cards.
 
     By [whether its own second card is a pair card, the pair cards that it and the bank drew, all that they drew].

@@ -44,14 +44,14 @@ def _(result: Chart) -> Iterator[Block]:
     yield _departures(result)
 
 
-def _codes(row: Mapping[str, str], ups: list[str]) -> list[Cell]:
+def _codes(row: Mapping[str, str], ups: list[str]) -> list[Cell | str]:
     return [Cell(row[up], tone=_MOVES[row[up][0]][1]) if up in row else Cell("-", tone="muted") for up in ups]
 
 
 def _merged(rows: Rows) -> Rows:
     """The lowest totals as one row where they play alike, and the highest too."""
     runs = [list(run) for _, run in groupby(rows, key=rows.__getitem__)]
-    merged = {}
+    merged: dict[str, Mapping[str, str]] = {}
     for run in runs:
         at_an_end = len(run) > 1 and run in (runs[0], runs[-1])
         merged |= {f"{run[0]}-{run[-1]}": rows[run[0]]} if at_an_end else {total: rows[total] for total in run}
@@ -61,7 +61,8 @@ def _merged(rows: Rows) -> Rows:
 def _legend(codes: set[str]) -> list[tuple[str, str]]:
     legend = []
     for code in sorted(codes, key=lambda code: (list(_MOVES).index(code[0]), code)):
-        legend.append((code, " if allowed, or else ".join(_MOVES[letter][0] for letter in code.upper())))
+        meaning = " if allowed, or else ".join(_MOVES[letter][0] for letter in code.upper())
+        legend.append((code, f"{meaning} if allowed, or else go by the total" if code == "P" else meaning))
     return legend
 
 
