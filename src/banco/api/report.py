@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from banco import __version__, amounts, seeds
 from banco.amounts import UNLIMITED, Number, written
@@ -19,6 +21,7 @@ from banco.files import FilePath, check_writable, write_atomically
 from banco.kinds import kind_of
 from banco.results.odds import Odds, net_chances
 from banco.results.report import VOLATILITY, Report, ReturnRange, Ruin
+from banco.results.simulation import Simulation
 from banco.rules.command_line import game_words, shell_line
 from banco.rules.game import Game
 from banco.rules.loading import GameLike, load_game
@@ -28,7 +31,7 @@ WRITERS = {".html": "page", ".htm": "page", ".xlsx": "workbook"}  # modules of p
 USUAL_SEED = 1  # not drawn, so that the same command writes the same file
 USUAL_SAMPLE = 10**7
 HORIZONS = tuple(10**power for power in range(2, 8))
-MATCH_SECONDS = 20
+MATCH_SECONDS = 10
 BANKROLLS = 20  # points on the curve of ruin
 LOW_RUIN = 0.01  # where that curve ends
 
@@ -57,19 +60,19 @@ def report(
     with at("sample"):
         sample = USUAL_SAMPLE if sample is None else amounts.count(sample)
 
-    known = odds(game, distribution=True, force=force)
+    kind, known = kind_of(game), odds(game, distribution=True, force=force)
     nets, deviation = net_chances(known), known.standard_deviation
     strategy, risk, ruin = None, None, list[Ruin]()
     notes: list[str] = []
-    if kind_of(game).has_decisions:
+    if kind.has_decisions:
         with _or_left_out("strategy", notes):
-            strategy = kind_of(game).strategy()
+            strategy = kind.strategy()
     if nets:
         seconds = math.inf if force else MATCH_SECONDS
         with _or_left_out("match", notes):
             risk = risk_from_odds(known, terms, budget_seconds=seconds)
             with _or_left_out("curve of ruin against bankroll", notes):
-                ruin = _ruin_curve(known, terms, seconds)
+                ruin = _ruin_curve(known, terms, seconds / BANKROLLS)
     found = Report(
         game=game,
         output=os.fspath(output),
@@ -82,13 +85,14 @@ def report(
         top_award=game.pays(max(nets)) if nets else None,
         standard_deviation=deviation,
         volatility_index=None if deviation is None else VOLATILITY * deviation,
+        best_play=kind.has_decisions,
         odds=known,
         hands=_one_hand(game, force) if game.kind == "showdown" else None,
         ranges=tuple(_range(known, horizon) for horizon in HORIZONS if nets),
         strategy=strategy,
         risk=risk,
         ruin_by_bankroll=tuple(ruin),
-        simulation=simulate(game, rounds=sample, seed=seed),
+        simulation=cast(Simulation, simulate(game, rounds=sample, seed=seed)),
         notes=tuple(notes),
     )
     write_atomically(output, import_module(f"banco.present.report.{WRITERS[suffix]}").render(found))
@@ -141,10 +145,18 @@ def _range(known: Odds, rounds: int) -> ReturnRange:
 
 
 def _ruin_curve(known: Odds, terms: Terms, seconds: float) -> list[Ruin]:
-    """Even steps up to the first round bankroll that is seldom ruined, or to some times the player's if none is."""
-    sizes = [digit * 10**power for power in range(1, 21) for digit in (1, 2, 4)]
-    tried = [size for size in sizes if size <= max(100 * terms.player, 10**4)]
-    safe = (size for size in tried if ruin_by_bankroll(known, terms, [size], budget_seconds=seconds / 4)[0] <= LOW_RUIN)
-    largest = next(safe, None) or next(size for size in sizes if size >= 2 * terms.player)
-    bankrolls = sorted({1} | {max(largest * (point + 1) // BANKROLLS, 1) for point in range(BANKROLLS)})
-    return list(map(Ruin, bankrolls, ruin_by_bankroll(known, terms, bankrolls, budget_seconds=seconds)))
+    """Even steps up to the first round bankroll that is seldom ruined, or to twice the player's if none is."""
+    from banco.exact.risk.plans import affordable
+    from banco.exact.risk.walk import Race, Walk
+
+    @cache
+    def ruin(bankroll: int) -> Ruin:
+        (chance,) = ruin_by_bankroll(known, terms, [bankroll], budget_seconds=seconds)
+        race = Race.of(Walk.of(net_chances(known)), replace(terms, player=Fraction(bankroll)))
+        return Ruin(bankroll, chance, not known.estimated and affordable(race, seconds))
+
+    sizes = [digit * 10**power for power in range(1, 20) for digit in (1, 2, 3, 4, 6)]
+    tried = (size for size in sizes if size <= max(100 * terms.player, 10**4))
+    safe = next((size for size in tried if ruin(size).player_broke <= LOW_RUIN), None)
+    largest = safe or next(size for size in sizes if size >= 2 * terms.player)
+    return [ruin(size) for size in sorted({max(largest * point // BANKROLLS, 1) for point in range(BANKROLLS + 1)})]

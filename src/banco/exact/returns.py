@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+Nets = Mapping[Fraction, Fraction]
 
-MOST_CELLS = 2**20
+MOST_CELLS = 2 * 10**6
 OUTSIDE = 1e-11  # the most probability that may lie beyond either end of the cells
 TIE = 1e-9  # rounding must not move a quantile that falls exactly on a step
 
@@ -22,38 +23,67 @@ class Total:
     exact: bool
 
 
-def total_net(nets: Mapping[Fraction, Fraction], rounds: int, shares: Sequence[float]) -> Total:
+@dataclass(frozen=True)
+class Grid:
+    """`below[i]` is the chance of a total of `start + i * unit` or less."""
+
+    start: Fraction
+    unit: Fraction
+    below: Floats
+    exact: bool
+
+    def quantile(self, share: float) -> Fraction:
+        return self.start + int(np.argmax(self.below >= share - TIE)) * self.unit
+
+    def ahead(self) -> float:
+        even = min(math.floor(-self.start / self.unit), len(self.below) - 1)
+        return 1.0 if even < 0 else abs(round(1 - float(self.below[even]), 8))
+
+
+def total_net(nets: Nets, rounds: int, shares: Sequence[float]) -> Total:
     """For each share, the least total that this share of all runs do not exceed. `nets` has each net's chance."""
-    nets = _capped(nets, rounds, max(shares))
+    whole = _grid(nets, rounds)
+    grids = [_sharpened(whole, nets, rounds, share) for share in shares]
+    even = _finer(whole, nets, rounds, Fraction(0)) or whole
+    quantiles = tuple(map(Grid.quantile, grids, shares))
+    return Total(quantiles, even.ahead(), all(grid.exact for grid in (*grids, even)))
+
+
+def _sharpened(grid: Grid, nets: Nets, rounds: int, share: float) -> Grid:
+    """Close in on a quantile that a jackpot's coarse grid has blurred."""
+    while True:
+        limit = 2 * grid.quantile(share) - rounds * min(nets) + 20 * grid.unit
+        finer = _finer(grid, nets, rounds, limit)
+        if not finer or finer.quantile(share) > limit:
+            return grid
+        grid = finer
+
+
+def _finer(grid: Grid, nets: Nets, rounds: int, limit: Fraction) -> Grid | None:
+    """A better grid for totals up to `limit`. A net that lifts any run past that may as well only just do so."""
+    cap = min(nets) + max(math.floor(limit - rounds * min(nets)), 0) + 1
+    if grid.exact or cap >= max(nets):
+        return None
+    jackpots = sum((chance for net, chance in nets.items() if net >= cap), Fraction(0))
+    finer = _grid({net: chance for net, chance in nets.items() if net < cap} | {cap: jackpots}, rounds)
+    return finer if finer.exact or 2 * finer.unit <= grid.unit else None
+
+
+def _grid(nets: Nets, rounds: int) -> Grid:
+    """On the lattice of the nets if that fits, and else on a coarser one through the commonest net."""
     origin = max(nets, key=nets.__getitem__)
     common = math.lcm(*(net.denominator for net in nets))
     unit = Fraction(math.gcd(*(int((net - origin) * common) for net in nets)) or 1, common)
     steps = np.array([float((net - origin) / unit) for net in nets])
     chances = np.array(list(nets.values()), float)
     low, high = _window(steps, chances, rounds)
-    coarseness = (high - low) // MOST_CELLS + 1
+    coarseness = math.ceil((high - low + 1) / MOST_CELLS)
     if coarseness > 1:
-        steps, chances = _on_grid(steps / coarseness, chances)
+        steps, chances = _shared(steps / coarseness, chances)
         low, high = _window(steps, chances, rounds)
         unit *= coarseness
     below = np.cumsum(_power(steps, chances, rounds, low, high))
-    start = rounds * origin + low * unit
-    quantiles = tuple(start + int(np.argmax(below >= share - TIE)) * unit for share in shares)
-    even = min(math.floor(-start / unit), len(below) - 1)
-    ahead = 1.0 if even < 0 else abs(round(1 - float(below[even]), 8))
-    return Total(quantiles, ahead, coarseness == 1)
-
-
-def _capped(nets: Mapping[Fraction, Fraction], rounds: int, share: float) -> Mapping[Fraction, Fraction]:
-    """Cut a jackpot down to one that still lifts any run past 0 and past the quantile: same answer, fewer cells."""
-    mean = sum(net * chance for net, chance in nets.items())
-    variance = sum((net - mean) ** 2 * chance for net, chance in nets.items())
-    beyond = max(rounds * mean + math.sqrt(rounds * variance * share / (1 - share)), 0)  # by Cantelli's inequality
-    cap = min(nets) + math.ceil(beyond - rounds * min(nets)) + 1
-    if max(nets) <= 2 * cap - min(nets):
-        return nets
-    jackpots = sum((chance for net, chance in nets.items() if net >= cap), Fraction(0))
-    return _capped({net: chance for net, chance in nets.items() if net < cap} | {cap: jackpots}, rounds, share)
+    return Grid(rounds * origin + low * unit, unit, below, coarseness == 1)
 
 
 def _window(steps: Floats, chances: Floats, rounds: int) -> tuple[int, int]:
@@ -62,12 +92,13 @@ def _window(steps: Floats, chances: Floats, rounds: int) -> tuple[int, int]:
 
     def reach(moves: Floats) -> int:
         cumulants = np.logaddexp.reduce(np.outer(tilts, moves) + np.log(chances), axis=1)
-        return math.ceil(min(((rounds * cumulants - math.log(OUTSIDE)) / tilts).min(), rounds * moves.max()))
+        bound = float(((rounds * cumulants - math.log(OUTSIDE)) / tilts).min())
+        return math.ceil(min(bound, rounds * float(moves.max())))
 
     return -reach(-steps), reach(steps)
 
 
-def _on_grid(steps: Floats, chances: Floats) -> tuple[Floats, Floats]:
+def _shared(steps: Floats, chances: Floats) -> tuple[Floats, Floats]:
     """Share each step between the two whole numbers around it, so that the mean stays as it is."""
     floors = np.floor(steps)
     upper = chances * (steps - floors)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from banco.present.document import Block, Cell, Drawing, Facts, Heading, Note, Table
 from banco.present.terminal import harmless
 
-PHONE_CHARACTERS = 46  # of a table's row, on a narrow screen
+PHONE_CHARACTERS = 44  # of a table's row, on a narrow screen
 LONGEST_CODE = 3
 WRAPPED = 12  # characters that a column of words needs
 
@@ -53,7 +53,9 @@ def _shape(columns: list[list[Cell]], numbers: list[bool]) -> str:
     if not any(numbers):
         return "grid" if len(widths) > 2 and max(widths[1:]) <= LONGEST_CODE else "words"
     needed = sum(2 + (width if number else min(width, WRAPPED)) for width, number in zip(widths, numbers, strict=True))
-    return "wide" if needed > PHONE_CHARACTERS and sum(numbers) > 3 else ""
+    if sum(numbers) > 3 and (needed > PHONE_CHARACTERS or len(widths) > 6):
+        return "wide"
+    return ""
 
 
 def _row(tag: str, row: list[Cell], numbers: list[bool]) -> str:

@@ -31,6 +31,7 @@ class ReturnRange:
 class Ruin:
     bankroll: int
     player_broke: float
+    exact: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +49,7 @@ class Report(Result):
     top_award: Fraction | None  # as the game file writes pays
     standard_deviation: float | None
     volatility_index: float | None
+    best_play: bool  # whether the player has decisions, which the figures take to be the best
     odds: Odds
     hands: Odds | None  # in a showdown, the rows of one side's hand
     ranges: tuple[ReturnRange, ...]

@@ -96,6 +96,11 @@ def _range(report: Report) -> Figure:
     axes.plot(rounds, [r.q50 for r in ranges], color=GREEN, label="median")
     axes.plot(rounds, [r.normal_low for r in ranges], "--", color=AMBER, linewidth=1, label="normal")
     axes.plot(rounds, [r.normal_high for r in ranges], "--", color=AMBER, linewidth=1)
+    # A jackpot can put the normal band so far out that it would flatten the true one.
+    low, high = min(r.q05 for r in ranges), max(r.q95 for r in ranges)
+    if high > low:
+        bottom, top = axes.get_ylim()
+        axes.set_ylim(max(bottom, 2 * low - high), min(top, 2 * high - low))
     axes.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
     return _figure(axes, "Return over a run of rounds", "The true range, and its normal approximation.")
 
@@ -104,7 +109,7 @@ def _ahead(report: Report) -> Figure:
     axes, rounds = _over_rounds(report)
     axes.plot(rounds, [each.ahead for each in report.ranges], "o-", color=GREEN, clip_on=False)
     axes.set_ylim(0, min(max(0.1, *(1.15 * each.ahead for each in report.ranges)), 1))
-    return _figure(axes, "Chance that the player is ahead", "Of getting back more than was staked.")
+    return _figure(axes, "Chance that the player is ahead", "That is, has got back more than was staked.")
 
 
 def _match(report: Report, risk: Risk) -> Iterator[Figure]:
@@ -127,23 +132,23 @@ def _capital(risk: Risk) -> Figure:
     axes.xaxis.set_major_formatter(short)
     axes.yaxis.set_major_formatter(short)
     axes.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
-    return _figure(
-        axes, "The player's capital over a match", "In stakes. A match that has ended keeps its last capital."
-    )
+    last = risk.capital[-1]
+    cut = last.round != risk.terms.rounds and last.player_broke + last.bank_broke < 0.99
+    caption = "In stakes. An ended match keeps its last capital." + " Only the first rounds are drawn." * cut
+    return _figure(axes, "The player's capital over a match", caption)
 
 
 def _ruin(report: Report, risk: Risk) -> Figure:
     axes, curve = new_axes(), report.ruin_by_bankroll
     axes.plot([p.bankroll for p in curve], [p.player_broke for p in curve], color=RED, clip_on=False)
-    if risk.terms.player <= curve[-1].bankroll:
-        axes.plot(float(risk.terms.player), risk.player_broke, "o", color=INK, clip_on=False, label="this match")
-        axes.legend(loc="lower left", bbox_to_anchor=(0, 1))
+    if marked := risk.terms.player <= curve[-1].bankroll:
+        axes.plot(float(risk.terms.player), risk.player_broke, "o", color=INK, clip_on=False)
     top = min(max(0.01, *(1.1 * point.player_broke for point in curve)), 1)
     axes.set(xlim=(0, curve[-1].bankroll), ylim=(0, top), xlabel="bankroll, in stakes")
     axes.xaxis.set_major_formatter(short)
     axes.yaxis.set_major_formatter(_percent)
-    return _figure(axes, "Ruin against bankroll", "The chance of going broke, with the same bank and round limit.")
+    return _figure(axes, "Ruin against bankroll", "The chance of going broke." + " The dot is this match." * marked)
 
 
-def _percent(share: float, _place: int | None = None) -> str:
+def _percent(share: float, _place: float = 0) -> str:
     return f"{100 * share:z,.6g}%"

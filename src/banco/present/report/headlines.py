@@ -21,13 +21,15 @@ def headlines(report: Report) -> list[Headline]:
     if report.top_award is None:
         return _without_pays(report)
     top_chance = float(max(net_chances(odds).items())[1])
-    top = money(report.top_award)
+    award = report.top_award
+    top = whole(int(award)) if award.denominator == 1 else money(award)
     top = Cell(f"{top.text} {report.game.payouts.removesuffix('-one')} 1", top.value)
-    rarity = f"{'about ' * odds.estimated}1 round in {one_in(top_chance).text}"
+    rough = f"about 1 round in {float(f'{1 / top_chance:.2g}'):,.0f}"
+    rarity = rough if odds.estimated else f"1 round in {one_in(top_chance).text}"
     edge, deviation = report.house_edge or 0, report.standard_deviation or 0
     index = fixed(report.volatility_index or 0, 4)
     return [
-        Headline("house edge", percent(edge), "the player has the edge" if edge < 0 else "of the first stake"),
+        Headline("house edge", percent(edge), "the player has the edge" if edge < 0 else "of the initial stake"),
         Headline("return to player", percent(report.rtp or 0), "in the long run"),
         Headline("hit frequency", percent(report.hit_frequency or 0), "rounds won or pushed", odds.estimated),
         Headline("top award", top, rarity),

@@ -95,7 +95,7 @@ def label(name: str) -> str:
     return name.rstrip() + "…"
 
 
-def short(number: float, _place: int | None = None) -> str:
+def short(number: float, _place: float = 0) -> str:
     """A tick: 250, 10k or 1.5M."""
     for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(number) >= size:

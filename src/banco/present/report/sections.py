@@ -1,5 +1,6 @@
 """What a report says, section by section. The page and the workbook both show these blocks."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -14,6 +15,11 @@ from banco.results.base import Result
 from banco.results.report import VOLATILITY, Report
 from banco.rules.command_line import game_words, is_built_in
 from banco.rules.editing import game_text
+
+_HITS = {
+    "draw": "Hits count deals and draws under best play, weighted so that every deal counts the same.",
+    "showdown": "Hits count pairs of hands. An outcome is named for the side that wins it.",
+}
 
 
 @dataclass(frozen=True)
@@ -42,12 +48,22 @@ def finding(report: Report) -> str:
     odds, edge = report.odds, report.house_edge
     if edge is None:
         return "Every hand has been counted. The game has no pays, so it has no house edge, return or risk of ruin."
-    play = "Under best play, the" if report.game.kind in ("draw", "blackjack") else "The"
+    play = "Under best play, the" if report.best_play else "The"
     side = "bank" if edge > 0 else "player"
     gain = f"{side} gains {percent(abs(edge)).text} of a stake a round on average" if edge else "game is exactly fair"
-    check = f"{plural(report.simulation.rounds, 'simulated round')} stand beside it as a check"
     exact = "counted exactly" if odds.total else "computed over every deal"
-    return f"{play} {gain}. This figure is {exact}, not sampled; {check}."
+    return f"{play} {gain}. This is {exact}, not sampled. {_check(report)}"
+
+
+def _check(report: Report) -> str:
+    rounds, edge = report.simulation.rounds, -(report.simulation.ev or 0)
+    dealt = f"As a check, dealing {plural(rounds, 'round')} gave a house edge of {edge:z,.2%}"
+    if report.game.rules.penetration:
+        return f"{dealt}, with a cut card, which the exact figure leaves out."
+    error = (report.standard_deviation or 0) / math.sqrt(rounds)
+    return (
+        f"{dealt}, {abs(edge - (report.house_edge or 0)) / error:.1f} standard errors away." if error else f"{dealt}."
+    )
 
 
 def _odds(report: Report) -> Iterator[Block]:
@@ -59,7 +75,7 @@ def _odds(report: Report) -> Iterator[Block]:
         exactly = "" if odds.ev_exact is None else f" The total value is exactly {odds.ev_exact}."
         yield Note(
             "Value is the probability times the net win, in stakes. Return is the probability times all that comes "
-            f"back, the first stake included.{exactly}",
+            f"back, the initial stake included.{exactly}",
             "muted",
         )
     yield from (Note(note, "yellow") for note in odds.notes)
@@ -67,24 +83,18 @@ def _odds(report: Report) -> Iterator[Block]:
         yield tables.pay_table(report.hands, "One side's hand")
 
 
-_HITS = {
-    "draw": "Hits count deals and draws under best play, weighted so that every deal counts the same.",
-    "showdown": "Hits count pairs of hands. An outcome is named for the side that wins it.",
-}
-
-
 def _range(report: Report) -> Iterator[Block]:
     if not report.ranges:
         return
     yield Note(
-        "What a player with unlimited capital gets back over a run of rounds, as a share of the first stakes. At "
+        "What a player with unlimited capital gets back over a run of rounds, as a share of the initial stakes. At "
         "least nine runs in ten end between the 5% and 95% quantiles, which come from the whole distribution of the "
         "total, skew included."
     )
     yield tables.range_table(report)
     yield Note(
         f"Normal low and high are the normal approximation to those quantiles: the return to player ± the volatility "
-        f"index ({VOLATILITY} standard deviations) ÷ √rounds. It misleads until the rare awards have come many times.",
+        f"index ({VOLATILITY} standard deviations) ÷ √rounds. It holds only once the rare awards have come many times.",
         "muted",
     )
     if report.odds.estimated:
@@ -95,7 +105,7 @@ def _range(report: Report) -> Iterator[Block]:
 
 def _strategy(report: Report) -> Iterator[Block]:
     if report.strategy:
-        yield Note("The other sections assume best play. This strategy is for people to learn; its cost is given too.")
+        yield Note("A strategy that a person can learn, and what it costs. The other sections assume best play.")
         yield from _body(report.strategy)
 
 
@@ -105,15 +115,19 @@ def _match(report: Report) -> Iterator[Block]:
     terms = risk.terms
     limit = f"or after {plural(terms.rounds, 'round')}" if terms.rounds else "however long that takes"
     yield Note(
-        f"A match starts with {standing(report.game, terms.player, terms.bank)}. The stake is 1 a round. It ends when "
-        f"a side is broke, {limit}. These figures are computed, not simulated."
+        f"A match at a stake of 1 a round, from these capitals: {standing(report.game, terms.player, terms.bank)}. It "
+        f"ends when a side is broke, {limit}. The figures are computed, not simulated."
     )
-    for block in _body(risk):
-        if not isinstance(block, Drawing | Heading):
-            capital = isinstance(block, Table) and block.columns[0] == "round"
-            yield replace(block, title="Quantiles of the player's capital") if capital else block
+    for block in _body(replace(risk, notes=())):
+        if isinstance(block, Table) and block.columns[0] == "round":
+            yield replace(block, title="Quantiles of the player's capital")
+        elif not isinstance(block, Drawing | Heading):  # the terminal's chart and its heading
+            yield block
     if report.ruin_by_bankroll:
         yield tables.ruin_table(report)
+    yield from (Note(note, "muted" if risk.exact else "yellow") for note in risk.notes)
+    if not report.odds.estimated and not all(point.exact for point in report.ruin_by_bankroll):
+        yield Note("≈ Approximate: the exact figure takes too long. --force computes it anyway.", "yellow")
 
 
 def _simulation(report: Report) -> Iterator[Block]:

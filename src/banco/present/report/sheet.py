@@ -12,7 +12,7 @@ from banco.present.terminal import harmless, width
 
 MOST_DIGITS = 15  # that a spreadsheet keeps of a number
 LONGEST_TEXT = 32_000  # in one cell
-PAGE_WIDTH, WIDEST_COLUMN = 104, 52  # in characters
+PAGE_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN = 104, 10, 52  # in characters
 LINE_HEIGHT, TALLEST_ROW = 14, 409  # in points
 
 Style = dict[str, Any]
@@ -97,7 +97,8 @@ class Sheet:
             self.line(Cell(table.title), "strong")
         rows = list(map(cells, table.rows))
         for column, name in enumerate(table.columns):
-            align = {"align": "right" if any(row[column].value is not None for row in rows) else "left"}
+            numbers = any(row[column].value is not None for row in rows)
+            align: Style = {"align": "right"} if numbers else {"align": "left", "indent": min(column, 1)}
             self.put(self.row, column, Cell(name[:1].upper() + name[1:]), _HEAD | align)
             for place, row in enumerate(rows, self.row + 1):
                 self.put(place, column, row[column], _RULED | align | STYLES[row[column].tone])
@@ -131,11 +132,11 @@ def _number_format(cell: Cell) -> str:
 
 def _widths(blocks: Sequence[Table | Facts]) -> list[int]:
     """Each column fits its longest text, and one more fills the page."""
-    longest = {0: 20, 1: 4}
+    longest = {0: 20, 1: NARROWEST_COLUMN}
     for block in blocks:
         rows = [[label] for label, _ in block.items] if isinstance(block, Facts) else [block.columns, *block.rows]
         for row in rows:
             for column, cell in enumerate(cells(row)):
-                needed = width(cell.text) + 4
+                needed = max(width(cell.text) + 4, NARROWEST_COLUMN)
                 longest[column] = max(longest.get(column, 0), needed if too_long(cell) else min(needed, WIDEST_COLUMN))
     return [*longest.values(), max(PAGE_WIDTH - sum(longest.values()), 1)]

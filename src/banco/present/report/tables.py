@@ -45,21 +45,23 @@ def returned(outcome: Outcome) -> float:
 
 def range_table(report: Report) -> Table:
     def row(each: ReturnRange) -> list[Cell]:
-        rounds = Cell(f"{each.rounds:,}", each.rounds)
-        true = [_return(each.q05), _return(each.q50), _return(each.q95), rough_chance(each.ahead)]
-        marked = [cell if each.exact else replace(cell, text=f"≈ {cell.text}") for cell in true[:3]]
+        true = [_return(each.q05), _return(each.q50), _return(each.q95), _rough(each.ahead)]
         normal = [replace(_return(end), tone="muted") for end in (each.normal_low, each.normal_high)]
-        return [rounds, *marked, true[3], *normal]
+        return [whole(each.rounds), *(_marked(cell, each.exact) for cell in true), *normal]
 
     columns = ["rounds", "5% quantile", "median", "95% quantile", "player ahead", "normal low", "normal high"]
     return Table(columns, list(map(row, report.ranges)))
+
+
+def _marked(cell: Cell, exact: bool) -> Cell:
+    return cell if exact or cell.text.startswith(("<", ">")) else replace(cell, text=f"≈ {cell.text}")
 
 
 def _return(share: float) -> Cell:
     return Cell(f"{share:z,.2%}", share)
 
 
-def rough_chance(share: float) -> Cell:
+def _rough(share: float) -> Cell:
     if share < LEAST_CHANCE:
         return Cell(f"< {LEAST_CHANCE:.2%}", share)
     return Cell(f"> {1 - LEAST_CHANCE:.2%}" if share > 1 - LEAST_CHANCE else f"{share:.2%}", share)
@@ -68,7 +70,7 @@ def rough_chance(share: float) -> Cell:
 def ruin_table(report: Report) -> Table:
     points = report.ruin_by_bankroll
     shown = points[:: -max(len(points) // RUIN_ROWS, 1)][:RUIN_ROWS][::-1]
-    rows = [[whole(point.bankroll), rough_chance(point.player_broke)] for point in shown]
+    rows = [[whole(point.bankroll), _marked(_rough(point.player_broke), point.exact)] for point in shown]
     return Table(["bankroll", "player broke"], rows, "Ruin against bankroll")
 
 
@@ -90,7 +92,7 @@ def simulation_table(report: Report) -> Table:
                 "probability": chance(outcome.probability),
             }
         )
-    total = {"outcome": Cell("total"), "dealt": whole(rounds), "expected": fixed(rounds, 1)}
+    total = {"outcome": Cell("total"), "dealt": whole(rounds), "expected": whole(rounds)}
     return _with_total(rows, total | {"share dealt": chance(1), "probability": chance(1)})
 
 

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import pairwise
 
 from banco.amounts import written
-from banco.cards.card import RANKS, Card
-from banco.cards.notation import SUIT_NAMES, spell, spell_hand
+from banco.cards.card import RANKS
+from banco.cards.notation import RANK_NAMES, SUIT_NAMES, spell, spell_hand
 from banco.present.document import Block, Facts, Note, Table
 from banco.present.figures import plural
 from banco.rules.game import Game, Group, KindName, Row
@@ -34,8 +34,10 @@ def rules_in_words(game: Game) -> Iterator[Block]:
 
 
 def _paytable(game: Game) -> Iterator[Block]:
-    dealt = f"dealt {plural(game.cards, 'card')} from the freshly shuffled deck"
-    yield Note(f"The player stakes 1 and is {dealt}. The hand decides the pay." if game.nets else f"A hand is {dealt}.")
+    dealt = f"{plural(game.cards, 'card')} from the freshly shuffled deck"
+    yield Note(
+        f"The player stakes 1 and is dealt {dealt}. The hand decides the pay." if game.nets else f"A hand is {dealt}."
+    )
     yield from _rows(game, _PAYOUTS[game.payouts] if game.nets else "The game has no pays.")
 
 
@@ -57,8 +59,8 @@ def _showdown(game: Game) -> Iterator[Block]:
 
 def _blackjack(game: Game) -> Iterator[Block]:
     yield Note(
-        "The player stakes 1, gets two cards and sees one of the bank's. Pictures count 10, and an ace 11 or, where "
-        "that would pass 21, 1. The player draws first, and loses at once on passing 21. Then the bank draws."
+        "The player stakes 1, gets two cards and sees one of the bank's. Pictures count 10, and an ace 11, or 1 if "
+        "11 would pass 21. The player draws first, and loses at once on passing 21. Then the bank draws."
     )
     yield Note(f"The player wins if the bank passes 21 or ends with the lower total. {_TIES[game.ties]}")
     yield Facts(list(_house_rules(game)))
@@ -108,7 +110,7 @@ def _house_rules(game: Game) -> Iterator[tuple[str, str]]:
 def _rows(game: Game, ending: str) -> Iterator[Block]:
     deck = game.deck
     low_ace = any(row.run and len(deck.runs(row.size)) > len(deck.ranks) - row.size + 1 for row in game.rows)
-    aces = f" In a run, an ace may also sit below the {_rank(game, deck.ranks[0])}." * low_ace
+    aces = f" In a run, an ace may also sit below the {_rank(deck.ranks[0])}." * low_ace
     yield Note(f"A hand counts as the first in the list that some of its cards make.{aces} {ending}")
     yield Table(["hand", "cards that make it"], [[row.name, row_in_words(game, row)] for row in game.rows])
 
@@ -165,23 +167,25 @@ def _group(game: Game, group: Group, *, first: bool) -> str:
 
 def _ranks(game: Game, indexes: Iterable[int], conjunction: str = "or") -> str:
     """Three or more standard ranks in a row are a span."""
+    runs: list[list[str]] = []
+    for rank in (game.deck.ranks[index] for index in sorted(indexes)):
+        if runs and (runs[-1][-1], rank) in pairwise(RANKS):
+            runs[-1].append(rank)
+        else:
+            runs.append([rank])
     parts = []
-    for _, run in groupby(enumerate(sorted(indexes)), key=lambda pair: pair[1] - pair[0]):
-        ranks = [game.deck.ranks[index] for _, index in run]
-        names = [_rank(game, rank) for rank in ranks]
-        span = len(ranks) > 2 and set(ranks) <= set(RANKS) and "".join(ranks) in "".join(RANKS)
-        parts += [f"{names[0]} to {names[-1]}"] if span else names
+    for run in runs:
+        parts += [f"{_rank(run[0])} to {_rank(run[-1])}"] if len(run) > 2 else list(map(_rank, run))
     return _listed(parts, conjunction)
 
 
-def _rank(game: Game, rank: str) -> str:
-    return spell(Card(rank), "symbols" if game.play.notation == "letters" else game.play.notation)
+def _rank(rank: str) -> str:
+    return RANK_NAMES["symbols"].get(rank, rank)
 
 
 def _suits(game: Game, indexes: Iterable[int], conjunction: str = "or") -> str:
-    names = SUIT_NAMES["en" if game.play.notation == "letters" else game.play.notation]
     suits = [game.deck.suits[index] for index in sorted(indexes)]
-    return _listed([names.get(suit, suit) for suit in suits], conjunction)
+    return _listed([SUIT_NAMES["en"].get(suit, suit) for suit in suits], conjunction)
 
 
 def _listed(parts: Sequence[str], conjunction: str) -> str:

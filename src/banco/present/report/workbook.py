@@ -88,7 +88,10 @@ def _other_sheet(book: Any, report: Report, section: Section) -> None:
 def _with_issued_pays(table: Table) -> Table:
     if "pays" not in table.columns:
         return table
-    rows = [[*row, replace(row[table.columns.index("pays")], tone="muted")] for row in map(cells, table.rows)]
+    rows = list(map(cells, table.rows))
+    for row in rows:
+        pay = row[table.columns.index("pays")]
+        row.append(Cell(pay.text, None if pay.value is None else float(pay.value), "muted"))
     return Table([*table.columns, "pays as issued"], rows)
 
 
@@ -138,7 +141,7 @@ def _instructions(report: Report, *, as_text: bool) -> list[Block]:
     if report.house_edge is not None:
         pays = report.game.payouts.replace("-", " ")
         notes.append(Note(f"Change a pay (in blue, {pays}), and the figures above follow."))
-    if report.game.kind in ("draw", "blackjack"):
+    if report.best_play:
         fixed = (
             "The strategy is held fixed at best play for the pays as issued. With other pays best play may differ, "
             "and return more than this sheet shows: write a new report with --set to have it solved again."
