@@ -116,6 +116,12 @@ def test_a_drawn_21_loses_to_a_natural_and_ties_with_an_ordinary_21():
     assert values(banco.advise(small_game(shoe, {"natural_pays": False}), "7 7 7", up="A")) == {"stand": 0}
 
 
+def test_a_bank_that_is_sure_of_its_natural():
+    advice = banco.advise(small_game("A" + "T" * 8), "T T", up="A")
+    assert set(values(advice).values()) == {-1}
+    assert "Every card left" in advice.notes[0]
+
+
 def test_a_natural_only_stands():
     assert values(banco.advise("blackjack", "A K", up="T")) == {"stand": 1.5}
     assert values(banco.advise(game(copies=1, peek=False), "A K", up="T")) == {"stand": pytest.approx(1.5 * 46 / 49)}

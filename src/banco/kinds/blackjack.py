@@ -32,6 +32,7 @@ _EARLY = (
     "Early surrender comes before the bank peeks, and escapes its natural, which has a chance of {:.2%}. The other "
     "values are given that there is none. The order and the costs allow for both cases."
 )
+_SURE = "Every card left gives the bank a natural, so its peek ends the round."
 _AS_UNSPLIT = "The values are those of the same cards without a split."
 
 
@@ -118,6 +119,7 @@ class Blackjack(Kind):
     def _advice(self, solved: "Solved", hand: Hand, up: Card, offered: list[Move], split: bool = False) -> Advice:
         rules, options, natural = self.game.rules, solved.options(hand, offered), solved.peeked_natural(hand)
         early = rules.surrender == "early" and any(option.move == "surrender" for option in options)
-        notes = [_EARLY.format(natural) if early else _PEEKED] * (natural > 0) + [_AS_UNSPLIT] * split
+        peek = _SURE if natural == 1 else _EARLY.format(natural) if early else _PEEKED
+        notes = [peek] * (natural > 0) + [_AS_UNSPLIT] * split
         name = "natural" if is_natural(hand, rules) else f"{'soft' if is_soft(hand) else 'hard'} {total(hand)}"
         return Advice(self.game, hand, name, options, up, notes=tuple(notes))

@@ -32,7 +32,7 @@ from banco.rules.game import Game
 _BUST, _STOOD, _NEEDS_A_CARD = range(3)
 # In pips: the most that a player's hand holds, and the most that the bank draws to.
 _LONGEST_HAND, _LONGEST_DRAWING = 30, 16
-_MORE_CARDS = "Use more cards (deck.copies), or take fewer out"
+_MORE_CARDS = "Use more cards (deck.copies)"
 
 
 def check_deal(game: Game, shoe: Ints, player_cards: int) -> None:

@@ -52,12 +52,12 @@ class Solved:
     def options(self, cards: Iterable[Card], allowed: Container[Move] = MOVES) -> tuple[Option, ...]:
         """The moves, best first, valued given that play goes on. Early surrender comes before that is known."""
         hand, rules = _hand(cards), self.spot.game.rules
-        if hand == NATURAL and self.spot.peeks:
-            return (Option("stand", float(rules.natural_pays or 0), 0.0),)
         values = {move: value for move, value in self.ranked(hand).items() if move in allowed}
         best, natural = max(values.values()), float(self.spot.peeked[hand])
         if natural == 1:
             natural = 0  # nothing can be given that cannot happen
+        if hand == NATURAL and natural:
+            return (Option("stand", float(rules.natural_pays or 0), 0.0),)
         early = "surrender" in values and rules.surrender == "early"
         return tuple(
             Option(
