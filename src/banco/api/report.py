@@ -34,6 +34,7 @@ HORIZONS = tuple(10**power for power in range(2, 8))
 MATCH_SECONDS = 10
 BANKROLLS = 20  # points on the curve of ruin
 LOW_RUIN = 0.01  # where that curve ends
+_TOO_LONG = "too large to compute quickly. Use fewer rounds or --rounds unlimited, or try with --force."
 
 
 def report(
@@ -69,9 +70,9 @@ def report(
             strategy = kind.strategy()
     if nets:
         seconds = math.inf if force else MATCH_SECONDS
-        with _or_left_out("match", notes):
+        with _or_left_out("match", notes, _TOO_LONG):
             risk = risk_from_odds(known, terms, budget_seconds=seconds)
-            with _or_left_out("curve of ruin against bankroll", notes):
+            with _or_left_out("curve of ruin against bankroll", notes, _TOO_LONG):
                 ruin = _ruin_curve(known, terms, seconds / BANKROLLS)
     found = Report(
         game=game,
@@ -112,12 +113,12 @@ def _checked_suffix(output: FilePath) -> str:
 
 
 @contextmanager
-def _or_left_out(part: str, notes: list[str]) -> Iterator[None]:
+def _or_left_out(part: str, notes: list[str], why: str = "") -> Iterator[None]:
     """A part that is too large to compute does not cost the rest of the report."""
     try:
         yield
     except InputError as error:
-        notes.append(f"The {part} is left out: {error.cause}. {error.remedy}")
+        notes.append(f"The {part} is left out: " + (why or f"{error.cause}. {error.remedy}"))
 
 
 def _command(game: Game, terms: Terms, seed: int, sample: int, force: bool, suffix: str) -> str:

@@ -61,21 +61,22 @@ def _check(report: Report) -> str:
     if report.game.rules.penetration:
         return f"{dealt}, with a cut card, which the exact figure leaves out."
     error = (report.standard_deviation or 0) / math.sqrt(rounds)
-    return (
-        f"{dealt}, {abs(edge - (report.house_edge or 0)) / error:.1f} standard errors away." if error else f"{dealt}."
-    )
+    if not error:
+        return f"{dealt}."
+    tenths = math.floor(10 * abs(edge - (report.house_edge or 0)) / error) + 1
+    return f"{dealt}, within {tenths / 10:.1f} standard errors of the exact figure."
 
 
 def _odds(report: Report) -> Iterator[Block]:
     odds = report.odds
     yield tables.pay_table(odds)
     if odds.total:
-        yield Note(_HITS.get(report.game.kind, "Hits count hands, in any order of their cards."), "muted")
-    if odds.ev is not None:
         exactly = "" if odds.ev_exact is None else f" The total value is exactly {odds.ev_exact}."
+        yield Note(_HITS.get(report.game.kind, "Hits count hands, in any order of their cards.") + exactly, "muted")
+    if odds.ev is not None:
         yield Note(
             "Value is the probability times the net win, in stakes. Return is the probability times all that comes "
-            f"back, the initial stake included.{exactly}",
+            "back, the initial stake included.",
             "muted",
         )
     yield from (Note(note, "yellow") for note in odds.notes)

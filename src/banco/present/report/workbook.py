@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from xlsxwriter import Workbook
-from xlsxwriter.utility import xl_col_to_name, xl_range_abs, xl_rowcol_to_cell
+from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 
 from banco.present.document import Block, Cell, Facts, Note, Table
 from banco.present.markup import cells
@@ -125,7 +125,7 @@ def _headlines(sheet: Sheet, report: Report) -> None:
             style |= {"num_format": f'General" {report.game.payouts.removesuffix("-one")} 1"'}
         sheet.put(sheet.row, 0, Cell(label), STYLES["plain"])
         sheet.put(sheet.row, 1, figure, style)
-        sheet.put(sheet.row, 2, Cell("estimated" * each.estimated), STYLES["muted"])
+        sheet.put(sheet.row, 2, Cell("estimated" * each.estimated), STYLES["muted"] | {"indent": 1})
         sheet.row += 1
     _alarm(sheet, report)
 
@@ -168,7 +168,7 @@ def _live(table: Table, top: int, formulas: Mapping[str, str], summed: list[str]
     letters = {name: xl_col_to_name(column) for column, name in enumerate(table.columns)}
     totals = {f"{name} total": f"{letter}${top + len(rows)}" for name, letter in letters.items()}
     for place, row in enumerate(rows):
-        near = {name: xl_rowcol_to_cell(top + place, column) for column, name in enumerate(table.columns)}
+        near = {name: f"{letter}{top + place + 1}" for name, letter in letters.items()}
         for column, (name, letter) in enumerate(letters.items()):
             if place < body and name in formulas:
                 formula = formulas[name].format_map(near | totals | {"place": place + 1})
