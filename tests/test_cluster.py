@@ -71,13 +71,21 @@ def test_a_worker_that_dies_midway_changes_nothing(client):
     assert found == banco.simulate("skat-poker", rounds=100 * BLOCK_ROUNDS)
 
 
-def test_an_unreachable_scheduler(cli, monkeypatch):
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_port_without_a_scheduler(cli, monkeypatch, listening):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        ran = cli("simulate", "skat-poker", "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if listening:
+            port.listen()
+        ran = cli("simulate", "skat-poker", "--scheduler", f"tcp://127.0.0.1:{port.getsockname()[1]}")
     assert ran.status == 2
     assert "cannot reach a Dask scheduler" in ran.err
+
+
+@pytest.mark.parametrize("address", ["http://127.0.0.1:1", "127.0.0.1:port"])
+def test_a_malformed_address(cli, address):
+    assert "cannot reach a Dask scheduler" in cli("simulate", "skat-poker", "--scheduler", address).err
 
 
 def test_a_scheduler_without_workers(monkeypatch):

@@ -46,7 +46,7 @@ def _fill(pile: NDArray[np.int16], next_symbol: NDArray[np.int64], hands: Multis
     at = np.arange(size)
     for hand in range(len(hands)):
         for place in range(size):
-            hands[hand, size - 1 - place] = pile[at[place]]
+            hands[hand, np.uint64(size - 1 - place)] = pile[np.uint64(at[place])]
         moved = size - 1
         while moved > 0 and next_symbol[at[moved]] + size - moved > len(pile):
             moved -= 1

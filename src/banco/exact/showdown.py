@@ -52,7 +52,7 @@ def count_showdowns(game: Game, deck: Deck, held: Sequence[int], seconds: float)
     with progress.track("Comparing hands", 2 * kinds * len(sides) * len(moduli)) as advance:
         for side in sides:
             order = np.argsort(side * strengths, kind="stable")
-            ranked = hands[order], side * strengths[order]
+            ranked = hands.take(order, axis=0), side * strengths[order]
             found.append(_recombine([_wins(*ranked, counts, tally, modulus, advance) for modulus in moduli], moduli))
     won, lost = found[0], found[-1]
     return won, total - won - lost, lost
@@ -108,33 +108,31 @@ def _sweep(
     steps: int,
 ) -> int:
     """Each step adds a hand to `weaker`, or counts one's wins. `cursor` has the next hand to count and to add."""
-    size = hands.shape[1]
-    numbers, sizes, weights = np.zeros(2**size, np.int64), np.zeros(2**size, np.int64), np.ones(2**size, np.uint64)
+    size, all_held = hands.shape[1], held.sum()
+    # Of each of the hand's subsets.
+    numbers, sizes, weights = np.zeros(2**size, np.uint64), np.zeros(2**size, np.uint64), np.ones(2**size, np.uint64)
     wins: int = u64(0)
-    all_held = held.sum()
     for _ in range(steps):
         if cursor[0] == len(hands):
             break
         adding = strengths[cursor[1]] < strengths[cursor[0]]
-        hand = hands[cursor[int(adding)]]
+        hand = cursor[int(adding)]
         cursor[int(adding)] += 1
-        subsets, place, copies, still_held = 1, 0, u64(1), all_held
+        subsets, run, copies, still_held = 1, 0, u64(1), all_held
         weights[0] = 1
-        while place < size:
-            symbol, run = hand[place], 1
-            while place + run < size and hand[place + run] == symbol:
-                run += 1
+        for place in range(size):
+            symbol, run = u64(hands[hand, place]), run + 1
+            if place < size - 1 and hands[hand, place + 1] == symbol:
+                continue
+            for subset in range(subsets * run):
+                numbers[u64(subset + subsets)] = numbers[subset] + u64(terms[sizes[subset], symbol])
+                sizes[u64(subset + subsets)] = sizes[subset] + u64(1)
             for taken in range(run, -1, -1):
                 factor = ways[symbol, taken, run] if adding else ways[len(held) + run, 0, taken]
                 for subset in range(subsets):
-                    number = numbers[subset]
-                    for card in range(taken):
-                        number += terms[sizes[subset] + card, symbol]
-                    new = taken * subsets + subset
-                    numbers[new], sizes[new] = number, sizes[subset] + taken
-                    weights[new] = _reduced(weights[subset] * factor, modulus)
+                    weights[u64(taken * subsets + subset)] = _reduced(weights[subset] * factor, modulus)
             copies = _reduced(copies * ways[symbol, held[symbol], run], modulus)
-            subsets, place, still_held = subsets * (run + 1), place + run, still_held - held[symbol]
+            subsets, run, still_held = subsets * (run + 1), 0, still_held - held[symbol]
         if adding:
             for subset in range(subsets):
                 weaker[numbers[subset]] = _reduced(weaker[numbers[subset]] + weights[subset], modulus)
@@ -142,6 +140,6 @@ def _sweep(
             beaten = u64(0)
             for subset in range(subsets):
                 term = _reduced(weights[subset] * weaker[numbers[subset]], modulus)
-                beaten += modulus - term if sizes[subset] & 1 else term
+                beaten += modulus - term if sizes[subset] & u64(1) else term
             wins = _reduced(wins + copies * _reduced(beaten, modulus), modulus)
     return wins

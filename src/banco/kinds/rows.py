@@ -35,6 +35,8 @@ def _out_of_order(game: Game, by_row: Sequence[int]) -> Iterator[str]:
     counts = dict.fromkeys(game.names, 0)
     for row, count in zip(game.rows, by_row, strict=True):
         counts[row.name] += count
+    if (game.rows[-1].net or 0) < 0:
+        del counts[game.rows[-1].name]  # the hands that just lose have to come last
     commonest = game.names[0]
     for name, count in counts.items():
         if 0 < count < counts[commonest]:

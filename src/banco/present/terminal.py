@@ -54,7 +54,7 @@ class Terminal:
                 widths = [max(width(harmless(label)) for label, _ in items), 0]
                 return [self.row([Cell(label, tone="muted"), text], widths, [False, False]) for label, text in items]
             case Drawing(drawn):
-                return map(harmless, drawn)
+                return ("\t".join(map(harmless, line.split("\t"))) for line in drawn)
             case Table():
                 return self._table(block)
 

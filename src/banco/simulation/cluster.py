@@ -1,16 +1,17 @@
 """The same blocks, run on a Dask cluster."""
 
+import asyncio
 import logging
 import pickle
 import time
 import warnings
 from collections.abc import Generator, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 import banco
-from banco.errors import BancoError, InputError
+from banco.errors import BancoError, InputError, quote
 from banco.simulation.jobs import Job, Tally
 from banco.simulation.running import ahead
 
@@ -46,11 +47,21 @@ def connect(scheduler: Any) -> Iterator[Any]:
 
 
 def _reach(client_type: Any, address: str) -> Any:
+    from distributed import Security, comm
+
+    # A Client waits for ever on a port that some other server has, so knock first.
+    async def knock() -> None:
+        connecting = comm.connect(address, timeout=CONNECT_SECONDS, **Security().get_connection_args("client"))
+        await (await asyncio.wait_for(connecting, CONNECT_SECONDS + 1)).close()
+
     try:
+        with ThreadPoolExecutor(1) as pool:  # a notebook's own thread already runs an event loop
+            pool.submit(asyncio.run, knock()).result()
         return client_type(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # whatever listens there may answer anything
         remedy = "Start one with `dask scheduler`, and give the address that it prints, such as tcp://127.0.0.1:8786."
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}", remedy, "scheduler") from None
+        cause = f"cannot reach a Dask scheduler at {quote(address)}: {str(error)[:200] or 'no answer'}"
+        raise InputError(cause, remedy, "scheduler") from None
 
 
 def _check_workers(client: Any) -> None:

@@ -4,6 +4,7 @@ from banco.cli.output import Output
 
 
 @options.command("banco games")
-def games(out: Output) -> None:
+@options.notation
+def games(out: Output, notation: str | None) -> None:
     """List the built-in games."""
     out.show(api.games())

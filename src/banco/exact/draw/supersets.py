@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from math import comb
 
 import numpy as np
+from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco.cards.deck import Deck
@@ -80,19 +81,20 @@ def _hand_down(sets: Multisets, outcomes: NDArray[np.uint8], copies: Numbers, te
     """Add each set's counts to those of the sets one card smaller. Whole hands come with their `outcomes`."""
     size = sets.shape[1]
     for index in range(len(sets)):
-        number, smaller = 0, 0
+        number, smaller = 0, 0  # of the set, and of the set without the card at `place`
         for place in range(size):
-            number += terms[place, sets[index, place]]
-            smaller += terms[place - 1, sets[index, place]] if place else 0
+            number += terms[place, u64(sets[index, place])]
+        for place in range(size - 1):
+            smaller += terms[place, u64(sets[index, place + 1])]
         run = 0
         for place in range(size):
-            symbol, run = sets[index, place], run + 1
-            if place == size - 1 or sets[index, place + 1] != symbol:
+            symbol, run = u64(sets[index, place]), run + 1
+            following = u64(sets[index, place + 1]) if place < size - 1 else symbol
+            if place == size - 1 or following != symbol:
                 ways, run = copies[symbol] - run + 1, 0
                 if len(outcomes):
-                    counts[smaller, outcomes[index]] += ways
+                    counts[u64(smaller), outcomes[index]] += ways
                 else:
                     for outcome in range(counts.shape[1]):
-                        counts[smaller, outcome] += ways * counts[number, outcome]
-                if place < size - 1:
-                    smaller += terms[place, symbol] - terms[place, sets[index, place + 1]]
+                        counts[u64(smaller), outcome] += ways * counts[u64(number), outcome]
+                smaller += terms[place, symbol] - terms[place, following]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import comb
 
 import numpy as np
+from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco.compiled.jit import kernel
@@ -76,11 +77,19 @@ def _weigh(
     """A hand stands for its kind if, in each family, the suits' cards, read as numbers, never go up."""
     size, found, all_held = hands.shape[1], 0, held.sum()
     numbers = np.zeros(len(starts) + 1, np.int64)
+    ones = 1 << 3 * suits  # add up to the number of cards in each suit, which rules out most hands quickly
     for index in range(len(hands)):
+        cards, rising = 0, False
+        for place in range(size):
+            cards += ones[u64(hands[index, place])]
+        for suit in range(1, len(starts)):
+            rising |= (cards >> 3 & 7 > cards & 7) & ~starts[suit]
+            cards >>= 3
+        if rising:
+            continue
         for place in range(size):
             symbol = hands[index, place]
             numbers[suits[symbol]] = numbers[suits[symbol]] * 128 + ranks[symbol] + 1
-        rising = False
         for suit in range(1, len(starts)):
             rising |= (numbers[suit] > numbers[suit - 1]) & ~starts[suit]
         if not rising:

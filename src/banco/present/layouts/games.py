@@ -12,7 +12,7 @@ def _games(result: Games) -> Iterator[Block]:
 
 @layout.register
 def _file(result: GameFile) -> Iterator[Block]:
-    yield Drawing(result.text.removesuffix("\n").expandtabs(4).split("\n"))
+    yield Drawing(result.text.removesuffix("\n").split("\n"))
     yield Table(("key", "value"), _settings("", toml.parse(result.text)), use="csv")
 
 

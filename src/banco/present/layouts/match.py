@@ -56,10 +56,10 @@ def rounds_table(game: Game, terms: Terms, rounds: Iterable[Round]) -> Table:
     first = next(rows)
     notation = game.play.notation
     longest = max(game.deck.cards[:-1], key=lambda card: len(spell(card, notation)))
-    cards = len(spell_hand([longest] * (game.cards or 5), notation))
+    cards = len(spell_hand([longest] * (game.cards or 6), notation))
     hand = max(map(len, game.names), default=9)
     capital = len(_capital(game, terms.player + (terms.bank or 10 * terms.player)).text)
-    widths = {"round": len(f"{terms.rounds or 0:,}"), "net": 4, "player": capital, "bank": capital, "moves": 16}
+    widths = {"round": len(f"{terms.rounds or 0:,}"), "net": 4, "player": capital, "bank": capital, "moves": 22}
     widths |= {"hand": hand, "bank's hand": hand}
     table = (list(row.values()) for row in chain([first], rows))
     return Table(list(first), table, widths=[widths.get(column, cards) for column in first])

@@ -35,8 +35,9 @@ def _comparison(result: Comparison) -> Iterator[Block]:
     rows = sorted(dict.fromkeys(row for column in columns for row in column), key=lambda row: row[0] == "figure")
     yield Heading(_title(result.results[0]))
     yield Table(["", *labels], [[row[1], *(column.get(row, "") for column in columns)] for row in rows])
-    for label, odds in zip(labels, result.results, strict=True):
-        yield from (Note(f"{label}: {note}", "yellow") for note in odds.notes)
+    for note in dict.fromkeys(note for odds in result.results for note in odds.notes):
+        where = [label for label, odds in zip(labels, result.results, strict=True) if note in odds.notes]
+        yield Note(note if where == labels else f"{', '.join(where)}: {note}", "yellow")
 
 
 def outcomes_table(odds: Odds) -> Table:
