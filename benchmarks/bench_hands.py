@@ -1,13 +1,11 @@
 """Files of hands: beside eval7 on the same file, at ten times the size, and the start-up of `judge`."""
 
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
 import eval7
 import numpy as np
-from harness import HERE, Figure, command, scratch, seconds
+from harness import HERE, Figure, bare_python, command, scratch, seconds
 
 import banco
 
@@ -49,12 +47,13 @@ def run():
     yield Figure("rate a file of a million hands", peer / ours, "× eval7", at_least=3, detail=detail)
 
     (short, small), (long, large) = (command("rate", "poker", file, "--summary") for file in (path, write_hands(10)))
+    yield Figure("the same as a whole command", peer / short, "× eval7 without start-up", detail=f"{short:.2f} s")
     what = "`rate --summary` of 10 million hands"
     yield Figure(what, long / short, "× the time of one million", at_most=11, detail=f"{long:.2f} s, {short:.2f} s")
     yield Figure(what, large / small, "× the memory", at_most=1.1, detail=f"{large:.0f} MiB, {small:.0f} MiB")
 
     files = [HERE.parent / "examples" / name for name in ("banco.bin", "giocatore.bin")]
-    bare = seconds(lambda: subprocess.run([sys.executable, "-c", ""], check=True), 5)
+    bare = bare_python()
     judge = min(command("judge", "blackjack-duel", *files)[0] for _ in range(5))
     detail = f"{judge:.3f} s against {bare:.3f} s"
     yield Figure("`judge` of two binary files", judge - bare, "s more than bare Python", at_most=0.3, detail=detail)

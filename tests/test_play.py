@@ -1,6 +1,8 @@
 import io
+import json
 import sys
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,13 @@ def test_a_seed_gives_the_same_match_in_every_release():
     match = banco.play("skat-poker")
     assert [letters(played.cards) for played in match.rounds[:2]] == ["Th 7h Kc 7s Ad", "7s 7c Ah 7d 8d"]
     assert (len(match.rounds), match.end) == (182, "bank broke")
+
+
+@pytest.mark.parametrize("game", ["simple-poker", "jacks-or-better", "blackjack"])
+def test_stored_matches_are_played_again_alike(game):
+    stored = json.loads((Path(__file__).with_name("stored") / "matches.json").read_text())[game]
+    played = banco.play(game, seed=1, rounds=len(stored)).rounds
+    assert [f"{letters(one.cards + (one.bank_cards or ()))} {one.net}" for one in played] == stored
 
 
 def test_the_last_win_is_cut_to_what_the_bank_has():

@@ -2,14 +2,13 @@
 
 import csv
 import io
-import math
 from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
 
 import banco
-from banco.api.risk import risk_from_odds, ruin_by_bankroll
+from banco.api.risk import risk_from_odds, ruin_only
 from banco.results.odds import Odds, Outcome, summarise
 from banco.rules.terms import Terms
 
@@ -92,10 +91,9 @@ def test_estimated_chances_are_given_the_exact_mean_and_a_range():
     assert 20 / 0.101 < risk_from_odds(odds, replace(found.terms, rounds=None)).mean_rounds < 21 / 0.101
 
 
-def test_ruin_by_bankroll_is_that_of_each_match():
-    found = ruin_by_bankroll(banco.odds("pair-plus"), Terms(F(1), F(300), 500), [10, 100])
-    for player, chance in zip((10, 100), found, strict=True):
-        assert math.isclose(chance, banco.risk("pair-plus", player=player, bank=300, rounds=500).player_broke)
+def test_ruin_alone_is_that_of_the_match():
+    found = ruin_only(banco.odds("pair-plus"), Terms(F(10), F(300), 500), 60)
+    assert found == (pytest.approx(banco.risk("pair-plus", player=10, bank=300, rounds=500).player_broke), True)
 
 
 @pytest.mark.parametrize(
@@ -114,3 +112,13 @@ def test_refusals(cli, arguments, said):
     ran = cli("risk", *arguments.split())
     assert (ran.status, ran.out) == (2, "")
     assert said in ran.err
+
+
+@pytest.mark.parametrize("bank", [30, "unlimited"])
+def test_a_loss_beyond_any_capital_just_ends_the_match(bank):
+    def with_loss(loss):
+        game = banco.load_game("pair-plus", {"pays.nothing": loss, "pays.pair": 0.95})
+        found = banco.risk(game, player=20, bank=bank, rounds=10)
+        return found.player_broke, found.bank_broke, found.undecided, found.mean_rounds
+
+    assert with_loss(-(10**18)) == pytest.approx(with_loss(-420), rel=1e-12)

@@ -246,7 +246,7 @@ def test_the_bankroll_is_the_least(nets, bank, rounds, target):
     terms = Terms(F(1), bank, rounds)
 
     def chance(player):
-        return analysis.ruin_chance(nets, replace(terms, player=F(player)), 60)
+        return analysis.ruin_chance(nets, replace(terms, player=F(player)), 60)[0]
 
     bankroll, exact = analysis.least_bankroll(nets, terms, target, 60)
     assert exact

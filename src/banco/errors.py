@@ -1,6 +1,5 @@
 """banco's own errors: each names the place, the cause and the remedy."""
 
-import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -47,6 +46,8 @@ def quote(value: object, longest: int = 60) -> str:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for a misspelt `word`: the nearest known one, or else a list of them."""
+    import difflib
+
     spelling = {name.casefold(): name for name in known}
     if near := difflib.get_close_matches(word.casefold()[:100], spelling, n=1):
         return f"Did you mean {quote(spelling[near[0]])}?"

@@ -1,7 +1,6 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
-import secrets
 import shutil
 from pathlib import Path
 
@@ -27,7 +26,7 @@ def write_atomically(path: FilePath, content: bytes) -> None:
     """Write a draft beside `path`, then rename it into place."""
     check_writable(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".banco-{secrets.token_hex(6)}.tmp")
+    draft = target.with_name(f".banco-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(content)

@@ -14,7 +14,7 @@ from typing import cast
 from banco import __version__, amounts, seeds
 from banco.amounts import UNLIMITED, Number, written
 from banco.api.odds import odds
-from banco.api.risk import risk_from_odds, ruin_by_bankroll
+from banco.api.risk import risk_from_odds, ruin_only
 from banco.api.simulate import simulate
 from banco.errors import InputError, at
 from banco.files import FilePath, check_writable, write_atomically
@@ -88,7 +88,7 @@ def report(
         volatility_index=None if deviation is None else VOLATILITY * deviation,
         best_play=kind.has_decisions,
         odds=known,
-        hands=_one_hand(game, force) if game.kind == "showdown" else None,
+        hands=_one_hand(game, force) if game.rows and not kind.pays_by_row else None,
         ranges=tuple(_range(known, horizon) for horizon in HORIZONS if nets),
         strategy=strategy,
         risk=risk,
@@ -147,14 +147,10 @@ def _range(known: Odds, rounds: int) -> ReturnRange:
 
 def _ruin_curve(known: Odds, terms: Terms, seconds: float) -> list[Ruin]:
     """Even steps up to the first round bankroll that is seldom ruined, or to twice the player's if none is."""
-    from banco.exact.risk.plans import affordable
-    from banco.exact.risk.walk import Race, Walk
 
     @cache
     def ruin(bankroll: int) -> Ruin:
-        (chance,) = ruin_by_bankroll(known, terms, [bankroll], budget_seconds=seconds)
-        race = Race.of(Walk.of(net_chances(known)), replace(terms, player=Fraction(bankroll)))
-        return Ruin(bankroll, chance, not known.estimated and affordable(race, seconds))
+        return Ruin(bankroll, *ruin_only(known, replace(terms, player=Fraction(bankroll)), seconds))
 
     sizes = [digit * 10**power for power in range(1, 20) for digit in (1, 2, 3, 4, 6)]
     tried = (size for size in sizes if size <= max(100 * terms.player, 10**4))

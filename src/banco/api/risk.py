@@ -1,7 +1,6 @@
 """How a match ends: who goes broke, and when."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 
@@ -70,7 +69,7 @@ def risk_from_odds(
     found = replace(analyse(odds.game, _nets(odds, cash_back), terms, share), cash_back=cash_back)
     notes = list(found.notes)
     if odds.estimated:
-        chances = [ruin_chance(_nets(_stretched(odds, wider), cash_back), terms, share) for wider in (False, True)]
+        chances = [ruin_chance(_nets(_stretched(odds, wider), cash_back), terms, share)[0] for wider in (False, True)]
         low, high = min(found.player_broke_low, *chances), max(found.player_broke_high, *chances)
         found = replace(found, exact=False, player_broke_low=low, player_broke_high=high)
         notes.append(
@@ -83,15 +82,12 @@ def risk_from_odds(
     return replace(found, notes=tuple(notes))
 
 
-def ruin_by_bankroll(
-    odds: Odds, terms: Terms, bankrolls: Iterable[int | Fraction], *, budget_seconds: float = BUDGET_SECONDS
-) -> list[float]:
-    """`player_broke` for each bankroll, without the cost of medians and quantiles. They share the budget."""
+def ruin_only(odds: Odds, terms: Terms, budget_seconds: float) -> tuple[float, bool]:
+    """`player_broke` and whether it is exact, without the cost of the median and the quantiles."""
     from banco.exact.risk.analysis import ruin_chance
 
-    nets = _nets(odds, Fraction(0))
-    matches = [replace(terms, player=Fraction(bankroll)) for bankroll in bankrolls]
-    return [ruin_chance(nets, match, budget_seconds / len(matches)) for match in matches]
+    chance, exact = ruin_chance(_nets(odds, Fraction(0)), terms, budget_seconds)
+    return chance, exact and not odds.estimated
 
 
 def _nets(odds: Odds, cash_back: Fraction) -> dict[Fraction, Fraction]:

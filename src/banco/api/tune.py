@@ -86,14 +86,11 @@ def tune(
 
 
 def _nets(game: Game) -> tuple[Fraction, ...]:
-    if not game.rows:
-        cause, example = "its edge comes from its rules", "rules.natural_pays=1,1.2,1.5"
-    elif game.kind == "showdown":
-        cause, example = "the better hand always wins one stake", "ties=bank,push,player"
-    else:
+    if kind_of(game).pays_by_row:
         return game.need_nets("edge to tune")
+    example = "ties=bank,push,player" if game.rows else "rules.natural_pays=1,1.2,1.5"
     remedy = f"Compare its rules with `banco odds --vary`, as in --vary {example}."
-    raise InputError(f"a {game.kind} game has no pay table to tune: {cause}", remedy, game.source.origin)
+    raise InputError(f"a {game.kind} game has no pay table to tune: its rules set its edge", remedy, game.source.origin)
 
 
 def _chances(known: Odds) -> tuple[Fraction, ...]:

@@ -26,9 +26,9 @@ class Trainer:
     def __init__(self, game: Game, *, aside: bool) -> None:
         self.game, self.aside = game, aside  # aside: standard output is kept for JSON or CSV
         self.costs: list[float] = []
+        self._in_round = False
 
     def session(self, rounds: Iterable[Round]) -> Iterator[Block]:
-        self._say("")
         for _ in self.watch(rounds):
             pass
         mistakes = figures.plural(sum(map(bool, self.costs)), "mistake")
@@ -43,11 +43,13 @@ class Trainer:
                 if f"{side}hand" in cells
             ]
             after = standing(self.game, played.player, played.bank)
+            self._open_round()
             self._say(f"Round {played.round}: {' against '.join(hands)}. Net {cells['net']}; {after}.", "strong")
-            self._say("")
+            self._in_round = False
             yield played
 
     def choose(self, advice: Advice) -> Option | None:
+        self._open_round()
         self._say(situation(advice))
         while (answer := self._ask(_prompt(advice))) not in ("q", "quit", "exit"):
             try:
@@ -63,6 +65,11 @@ class Trainer:
                 self._say(f"  Right: {move(advice, option)} is worth {option.ev:+.4f}.", "green")
             return option
         return None
+
+    def _open_round(self) -> None:
+        if not self._in_round:
+            self._say("")
+        self._in_round = True
 
     def _ask(self, prompt: str) -> str:
         self._say(f"  {prompt}, or q to quit: ", end="")

@@ -37,6 +37,7 @@ class Kind(ABC):
     game: Game
 
     has_decisions = False
+    pays_by_row = True
 
     @abstractmethod
     def odds(self, question: Question) -> Odds:

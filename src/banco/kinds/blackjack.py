@@ -38,6 +38,7 @@ _AS_UNSPLIT = "The values are those of the same cards without a split."
 
 class Blackjack(Kind):
     has_decisions = True
+    pays_by_row = False
 
     def odds(self, question: Question) -> Odds:
         if question.matching:

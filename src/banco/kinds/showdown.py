@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Showdown(Kind):
+    pays_by_row = False
+
     def odds(self, question: Question) -> Odds:
         from banco.exact.dealt import count_rows
         from banco.exact.showdown import count_showdowns

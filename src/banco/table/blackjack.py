@@ -9,7 +9,7 @@ from banco.cards.card import PIPS, Card, Hand, total
 from banco.errors import InputError
 from banco.results.match import Round
 from banco.rules.blackjack import Move
-from banco.rules.game import BlackjackRules, Game
+from banco.rules.game import TIE_NETS, BlackjackRules, Game
 from banco.table.shuffles import Pile
 
 # Picks one of the moves offered, given the hand, the up card, and whether the hand comes from a split.
@@ -151,7 +151,7 @@ class _Round:
         if own > 21 or is_natural(self.bank, self.game.rules):
             return -1
         if own == bank:
-            return {"bank": -1, "push": 0, "player": 1}[self.game.ties]
+            return TIE_NETS[self.game.ties]
         return 1 if own > bank or bank > 21 else -1
 
     def _ended(self, net: Fraction, name: str = "") -> Round:

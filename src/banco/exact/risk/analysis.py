@@ -38,9 +38,10 @@ def _answer(walk: Walk, terms: Terms, budget: float, flow_worth: float = 0.0) ->
     raise InputError(error.cause, f"Use fewer rounds, or --rounds unlimited, which is far quicker. {error.remedy}")
 
 
-def ruin_chance(nets: Nets, terms: Terms, budget: float) -> float:
-    """The player's chance of going broke, and nothing else."""
-    return min(_answer(Walk.of(nets), terms, budget).ending.player_broke, 1.0)
+def ruin_chance(nets: Nets, terms: Terms, budget: float) -> tuple[float, bool]:
+    """The player's chance of going broke, and whether it is exact."""
+    answer = _answer(Walk.of(nets), terms, budget)
+    return min(answer.ending.player_broke, 1.0), answer.bounds is None
 
 
 def least_bankroll(nets: Nets, terms: Terms, target: float, budget: float) -> tuple[int | None, bool]:

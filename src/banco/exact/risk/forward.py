@@ -83,7 +83,7 @@ class Flow:
         each = _round_seconds(self.cells.size, len(self.shifts))
         count = max(min(most, int(0.05 / each)), 1)
         starts, stops = self._edge(1 - self.race.down, count), self._edge(self.race.up, count)
-        room = max(int(min(self.cells.size + self.shifts[-1], stops[0] - max(starts[0], 0))), self.cells.size)
+        room = max(int(min(self.cells.size + self.shifts[-1], stops[0]) - max(starts[0], 0)), self.cells.size)
         buffers = np.empty((2, room + room // 4 + BLOCK))
         buffers[0, : self.cells.size] = self.cells
         ends = np.zeros((3, count))

@@ -34,6 +34,14 @@ class Walk:
         unit = Fraction(math.gcd(*(int(net * common) for net in ordered)) or 1, common)
         return cls(unit, tuple(int(net / unit) for net in ordered), tuple(nets[net] for net in ordered))
 
+    def with_falls_cut(self, fatal: float) -> "Walk":
+        """Falls of `fatal` steps or more end a match alike, so they become one, as short as the stride allows."""
+        cut = sum(-step >= fatal for step in self.steps)
+        if not cut:
+            return self
+        lowest = -int(fatal) - (-int(fatal) - self.steps[0]) % self.stride
+        return Walk(self.unit, (lowest, *self.steps[cut:]), (sum(self.chances[:cut], Fraction(0)), *self.chances[cut:]))
+
     @property
     def fall(self) -> int:
         return max(-self.steps[0], 0)
@@ -108,7 +116,9 @@ class Race:
     @classmethod
     def of(cls, walk: Walk, terms: Terms) -> "Race":
         up = math.inf if terms.bank is None else math.ceil(terms.bank / walk.unit)
-        return cls(walk, (terms.player - 1) // walk.unit + 1, up, terms.rounds or math.inf)
+        down, rounds = (terms.player - 1) // walk.unit + 1, terms.rounds or math.inf
+        highest = min(up, rounds * walk.rise) if walk.rise else 0
+        return cls(walk.with_falls_cut(down + highest), down, up, rounds)
 
     @property
     def player_can_break(self) -> bool:
