@@ -13,6 +13,7 @@ from banco.rules.game import Group, Row
 from banco.rules.matching import outcome
 
 SETS = {"pair": [2], "three of a kind": [3], "two pair": [2, 2], "four of a kind": [4]}
+SETS |= {f"{words} and a kicker": [*sizes, 1] for words, sizes in SETS.items()}
 SUITS = {"clubs": "c", "diamonds": "d", "hearts": "h", "spades": "s"}
 
 
@@ -22,7 +23,7 @@ class Reader:
         self.rows = [row for row in game.rows if not row.catch_all]
         high = result.legend.get("High", "").split(".")[0].split(", ")
         self.high = {index for index, rank in enumerate(self.deck.ranks) if rank in high}
-        self.ace_low = "ace is high or low" in result.legend.get("Gap", "")
+        self.ace_low = "ace goes at either end" in result.legend.get("Gap", "")
         self.fits, self.makes = cache(self.fits), cache(self.makes)
 
     def play(self, deal):
@@ -104,6 +105,7 @@ class Reader:
         highs = sum(rank in self.high for rank in ranks)
         readings = {
             r"suited": lambda: len(suits) == 1,
+            r"unsuited": lambda: len(suits) > 1,
             r"only (.+)": lambda some: suits <= {SUITS.get(name, name) for name in some.split(" or ")},
             r"(\d) gaps?": lambda n: self.gaps(ranks) == int(n),
             r"at most (\d) gaps?": lambda n: self.gaps(ranks) <= int(n),

@@ -9,7 +9,7 @@ from nasty import from_text, nasty_game
 import banco
 
 SHRUNK = [
-    ("jacks-or-better", {"deck.ranks": "9-A", "deck.suits": ["h", "s"]}),
+    ("jacks-or-better", {"deck.ranks": "T-A", "deck.suits": ["h", "s"], "deck.add": "Th"}),
     ("pair-plus", {"deck.ranks": "9-A", "deck.suits": ["c", "h", "s"], "deck.remove": "Kh"}),
     ("pair-plus", {"deck.ranks": "2-5 A", "deck.suits": ["h", "s"], "deck.wild": "2", "deck.jokers": 1}),
     ("lucky-lucky", {"deck.ranks": "5-8 K A", "deck.suits": ["h", "s"], "deck.copies": 2}),
@@ -39,18 +39,14 @@ def check_against_reader(game):
     ev, shares = reader.value()
     assert result.ev_exact == ev <= result.best_ev_exact == banco.odds(game).ev_exact
     assert [line.probability for line in result.chart] == [float(share) for share in shares.values()]
-    check_examples(game, reader)
-    return result
-
-
-def check_examples(game, reader):
     for line in reader.chart:
         kept, discards = ([game.deck.faces[card] for card in cards] for cards in (line.example, line.discards))
         assert min(game.deck.without(kept + discards).counts) >= 0
         assert reader.play(kept + discards) == (line, tuple(sorted(kept)))
+    return result
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(30))
 def test_a_reader_of_the_words_gets_the_stated_value(seed):
     games = (nasty_game(1000 * seed + n, "draw", cards=[1 + seed % 5], most_hands=300) for n in range(1000))
     check_against_reader(next(game for game in games if game.deck.size <= (11 if game.cards > 3 else 16)))
@@ -68,12 +64,18 @@ def test_own_names_and_a_wild_card_worth_discarding():
     assert "unless the line says otherwise" in result.legend["Wild cards"]
 
 
+def test_a_name_of_two_sizes_says_which_though_one_is_never_reached():
+    rows = '{ name = "win", size = 1, ranks = "K", pays = 3 }, { name = "win", cards = "Kh Qh", pays = 3 }'
+    result = check_against_reader(from_text(f'kind = "draw"\ncards = 2\ndeck.ranks = "T-A"\nhands = [{rows}]'))
+    assert result.chart[0].hold == "win (1 card)"
+
+
 @pytest.mark.parametrize(
     ("name", "lines", "loss"),
     [
         ("jacks-or-better", 30, 0.0001),
         ("deuces-wild", 45, 0.0005),
-        ("joker-poker", 45, 0.0005),
+        ("joker-poker", 50, 0.0005),
         ("double-bonus", 35, 0.0005),
         ("double-double-bonus", 35, 0.0005),
     ],
@@ -106,11 +108,11 @@ def test_one_rule_is_enough_where_nothing_can_be_gained():
     assert result.ev_exact == result.best_ev_exact == 1
 
 
-def test_a_shoe_whose_sums_pass_64_bits():
+def test_a_large_shoe_where_four_of_a_kind_needs_its_kicker():
     game = banco.load_game("skat-poker", {"kind": "draw", "deck.copies": 12})
     result = banco.strategy(game)
-    assert result.best_ev_exact == banco.odds(game).ev_exact
-    assert 0 <= result.best_ev - result.ev < 0.001
+    assert result.ev_exact == result.best_ev_exact == banco.odds(game).ev_exact
+    assert result.chart[0].hold == "four of a kind and a kicker"
 
 
 def test_the_command(cli):

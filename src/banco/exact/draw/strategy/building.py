@@ -10,11 +10,10 @@ from banco import progress
 from banco.cards.card import Hand
 from banco.errors import too_large
 from banco.exact.draw.solver import Solver
-from banco.exact.draw.strategy.conditions import Conditions
 from banco.exact.draw.strategy.following import Following, follow
 from banco.exact.draw.strategy.holds import Indexes, Kinds
 from banco.exact.draw.strategy.legend import legend
-from banco.exact.draw.strategy.lines import Line, candidates, plain_lines
+from banco.exact.draw.strategy.lines import Line, candidates
 from banco.exact.draw.strategy.sample import Sample, take_sample
 from banco.exact.draw.strategy.search import Search
 from banco.exact.draw.supersets import Supersets
@@ -48,9 +47,7 @@ def hold_list(solver: Solver) -> HoldList:
 
 
 def _choose_lines(tables: Supersets, sample: Sample, wilds: int, price: float) -> list[Line]:
-    plain = plain_lines(tables.game, tables.reached.tolist(), wilds, sample.holds[sample.wanted])
-    tried = candidates(wilds, plain, Conditions(tables.game, tables.symbols), sample.holds, sample.wanted)
-    lines, members = zip(*tried, strict=True)
+    lines, members = zip(*candidates(tables, sample, wilds), strict=True)
     efforts = np.array([line.effort for line in lines])
     return [
         lines[line] for line in Search(sample, members, price * efforts).best(np.flatnonzero(efforts < PLAIN).tolist())

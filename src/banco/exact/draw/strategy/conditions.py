@@ -44,7 +44,7 @@ class Conditions:
         naturals = int(wanted.naturals[0])
         if not naturals:
             return []
-        topics = [[condition for condition in self._suits if naturals > 1 or condition.words != "suited"]]
+        topics = [[condition for condition in self._suits if naturals > 1 or condition.term != "suited"]]
         if naturals > 1 and all(row.run for row in shape.rows):
             topics.append(list(_gaps(wanted)))
         sets = any(row.groups for row in shape.rows)
@@ -112,6 +112,7 @@ def _suit_conditions(game: Game, symbols: Symbols) -> Iterator[Condition]:
     suits, standing_for = faces % len(deck.suits), symbols.faces[symbols.of_face[faces]] % len(deck.suits)
     if len(deck.suits) > 1 and (suits == standing_for).all():
         yield Condition("suited", lambda holds: holds.suits & (holds.suits - 1), 0, 0, 0.2, "suited")
+        yield Condition("unsuited", lambda holds: holds.suits & (holds.suits - 1) > 0, 1, 1, 0.25, "suited")
     for family in families if len(families) > 1 else ():
         if (np.isin(suits, family) == np.isin(standing_for, family)).all():
             yield _in_suits(game, family)

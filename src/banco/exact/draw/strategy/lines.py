@@ -1,19 +1,20 @@
 """A line of the list, and all the lines that are worth trying."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, product
+from itertools import chain, combinations, islice, product, repeat
 
 import numpy as np
 
 from banco.exact.draw.strategy.conditions import Condition, Conditions
 from banco.exact.draw.strategy.holds import Flags, Holds, Indexes
+from banco.exact.draw.strategy.sample import Sample
 from banco.exact.draw.strategy.shapes import Shape, counted, only_wilds, shapes
-from banco.rules.game import Game
+from banco.exact.draw.supersets import Supersets
 
 Fitted = tuple["Line", Indexes]  # with the holds that it fits
 
-MOST_CANDIDATES = 6000
+VARIANTS = [300] * 25 + [40] * 25
 
 
 @dataclass(frozen=True)
@@ -40,23 +41,25 @@ class Line:
         return fits
 
 
-def plain_lines(game: Game, reached: Sequence[bool], wilds: int, wanted: Holds) -> Iterator[Line]:
-    """Without conditions, for deals with `wilds` wild cards. Some discard wild cards if `wanted` holds do."""
-    for held in np.unique(wanted.size - wanted.naturals).tolist():
-        yield from (Line(shape, held, wilds - held) for shape in shapes(game, reached, held))
-
-
-def candidates(wilds: int, plain: Iterable[Line], conditions: Conditions, holds: Holds, wanted: Flags) -> list[Fitted]:
-    """The line that fits every deal, then `plain` lines and narrower ones that fit some `wanted` holds."""
-    last = Line(only_wilds(wilds), wilds)
+def candidates(tables: Supersets, sample: Sample, wilds: int) -> list[Fitted]:
+    """For deals with `wilds` wild cards: the line that fits them all, then lines that fit some best hold."""
+    holds, wanted, conditions = sample.holds, sample.wanted, Conditions(tables.game, tables.symbols)
+    plain = (
+        Line(shape, held, wilds - held)
+        for held in np.unique((holds.size - holds.naturals)[wanted > 0]).tolist()
+        for shape in shapes(tables.game, tables.reached.tolist(), held)
+    )
     fitted = ((line, np.flatnonzero(line.fits(holds))) for line in plain)
+    useful = _easiest((line, members) for line, members in fitted if wanted[members].any())
+    # The lines that most often fit a best hold, and least often others, get the most variants.
+    useful.sort(key=lambda found: -wanted[found[1]].sum() * (wanted[found[1]] > 0).mean())
     variants = (
         (variant, members[fits])
-        for line, members in _easiest(fitted)
-        if wanted[members].any()
-        for variant, fits in _variants(line, conditions, holds[members], wanted[members])
+        for (line, members), most in zip(useful, chain(VARIANTS, repeat(1)), strict=False)
+        for variant, fits in islice(_variants(line, conditions, holds[members], wanted[members] > 0), most)
     )
-    return [(last, np.flatnonzero(last.fits(holds))), *_easiest(variants)[:MOST_CANDIDATES]]
+    last = Line(only_wilds(wilds), wilds)
+    return [(last, np.flatnonzero(last.fits(holds))), *_easiest(variants)]
 
 
 def _easiest(fitted: Iterable[Fitted]) -> list[Fitted]:
@@ -69,11 +72,12 @@ def _easiest(fitted: Iterable[Fitted]) -> list[Fitted]:
 
 def _variants(line: Line, conditions: Conditions, holds: Holds, wanted: Flags) -> Iterator[tuple[Line, Flags]]:
     """Of those that fit the same wanted holds, the easiest, and any that fits fewer others."""
+    yield line, np.ones(len(holds), np.bool_)
     topics = conditions.topics(line.shape, holds[wanted])
     met = {condition: condition.met(holds) for topic in topics for condition in topic}
-    some_topics = (some for size in range(line.shape.most_conditions + 1) for some in combinations(topics, size))
+    some_topics = (some for size in range(1, line.shape.most_conditions + 1) for some in combinations(topics, size))
     choices = [choice for some in some_topics for choice in product(*some)]
-    fewest: dict[bytes, int] = {}
+    fewest = {wanted[wanted].tobytes(): len(holds)}
     for choice in sorted(choices, key=lambda choice: sum(condition.effort for condition in choice)):
         fits = np.ones(len(holds), np.bool_)
         for condition in choice:

@@ -1,13 +1,14 @@
 """The deals on which lists are compared while one is sought."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from banco.exact.draw.solver import BATCH, Solver
-from banco.exact.draw.strategy.holds import Flags, Holds, Indexes, Kinds
+from banco.exact.draw.strategy.holds import Holds, Indexes, Kinds
 
 Floats = NDArray[np.float64]
 
@@ -25,10 +26,11 @@ class Sample:
     best: Floats  # [deal]
     chances: Floats  # [deal]
 
-    @property
-    def wanted(self) -> Flags:
-        """Whether each of `holds` is the best in some deal."""
-        return np.bincount(self.kinds[self.losses == 0], minlength=len(self.holds)) > 0
+    @cached_property
+    def wanted(self) -> Floats:
+        """[hold]: the chance that it is a best hold."""
+        deals, places = np.nonzero(self.losses == 0)
+        return np.asarray(np.bincount(self.kinds[deals, places], self.chances[deals], len(self.holds)), np.float64)
 
 
 def take_sample(solver: Solver, kinds: Kinds, deals: Indexes) -> Sample:

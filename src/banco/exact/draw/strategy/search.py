@@ -66,41 +66,48 @@ class Search:
             if failures >= len(plan.lines) - 1:
                 break
             place, failures = (place - 1) % (len(plan.lines) - 1), failures + 1
-            for lines in self._changes(plan.lines, place):
-                changed = self._plan(lines)
-                trial = self._grown(changed, self._gains(changed, plan, gains))
+            for changed in self._changes(plan, place):
+                trial = self._grown(changed, self._gains(changed, plan, gains), plan.lines[place])
                 if trial[0].cost < plan.cost - self._slack:
                     (plan, gains), failures = trial, 0
                     break
         return plan
 
-    def _changes(self, lines: Lines, place: int) -> Iterator[Lines]:
+    def _changes(self, plan: Plan, place: int) -> Iterator[Plan]:
         """Ways to clear a line's place, so that it can be dropped, moved, split, or merged with the next like it."""
-        line = lines[place]
-        others = _without(lines, line)
-        yield others
-        yield (*others[:-1], line, LAST)
+        line = plan.lines[place]
+        others = _without(plan.lines, line)
+        yield self._plan(others)
+        # Lower down: past the first line that competes for its deals, and past them all.
+        taken = plan.places == place
+        rivals = [at for at in range(place, len(others) - 1) if taken[self._play(others[at])[0]].any()]
+        for at in dict.fromkeys([*rivals[:1], *rivals[-1:]]):
+            yield self._plan((*others[: at + 1], line, *others[at + 1 :]))
         alike = (other for other in others[place:-1] if np.isin(self._members[line], self._members[other]).any())
-        yield from (_without(others, other) for other in islice(alike, 1))
+        yield from (self._plan(_without(others, other)) for other in islice(alike, 1))
 
-    def _grown(self, plan: Plan, gains: Floats) -> tuple[Plan, Floats]:
-        """Put in the best line at its best place, for as long as one pays its price."""
+    def _grown(self, plan: Plan, gains: Floats, lowered: int = LAST) -> tuple[Plan, Floats]:
+        """Put in or move up the best line, for as long as one pays. One just `lowered` may not go first."""
         while len(plan.lines) < MOST_LINES:
+            prices = self._prices.copy()
+            prices[list(plan.lines)] = self._slack
+            prices[list({LAST, lowered} & set(plan.lines))] = np.inf
             profits = gains.copy()
             for place in reversed(range(len(profits) - 1)):
                 profits[place] += profits[place + 1]
-            profits -= self._prices
-            profits[:, plan.lines] = 0
+            profits -= prices
             place, line = map(int, np.unravel_index(profits.argmax(), profits.shape))
             if profits[place, line] <= 0:
                 break
-            grown = self._plan((*plan.lines[:place], line, *plan.lines[place:]))
-            plan, gains = grown, self._gains(grown, plan, gains)
+            grown = self._plan((*plan.lines[:place], line, *_without(plan.lines[place:], line)))
+            if grown.cost >= plan.cost:  # only by rounding
+                break
+            plan, gains, lowered = grown, self._gains(grown, plan, gains), LAST
         return plan, gains
 
     def _tidied(self, plan: Plan) -> Plan:
-        """With each line as near as it may be, at no cost, to its place by worth."""
-        worth = {line: self._worth(line) for line in plan.lines[:-1]}
+        """With each line as near as it may be, at no cost, to its place by worth, and then by rarity."""
+        worth = {line: (round(self._worth(line), 9), -len(self._play(line)[0])) for line in plan.lines[:-1]}
         for line in 2 * sorted(worth, key=worth.__getitem__, reverse=True):
             others, now = _without(plan.lines, line), plan.lines.index(line)
             due = sum(value > worth[line] for value in worth.values())

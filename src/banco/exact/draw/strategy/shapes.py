@@ -46,23 +46,24 @@ def only_wilds(wilds: int) -> Shape:
 def shapes(game: Game, reached: Sequence[bool], wilds: int) -> Iterator[Shape]:
     """For holds with this many wild cards."""
     yield only_wilds(wilds)
-    named: dict[str, list[Row]] = {}
-    for row, dealt in zip(game.rows, reached, strict=True):
-        if dealt and not row.catch_all:
-            named.setdefault(row.name, []).append(row)
-    for name, rows in named.items():
-        sizes = sorted({row.size for row in rows})
+    rows = tuple(row for row in game.rows if not row.catch_all)
+    dealt = (row for row, dealt in zip(game.rows, reached, strict=True) if dealt and not row.catch_all)
+    for name in dict.fromkeys(row.name for row in dealt):
+        named = [row for row in rows if row.name == name]
+        sizes = sorted({row.size for row in named})
         for size in sizes:
             words = name if len(sizes) == 1 else f"{name} ({counted(size, 'card')})"
-            alike = tuple(row for row in game.rows if row.size == size and not row.catch_all)
-            yield Shape(words, size, alike, 0, int(size < game.cards), "made", name)
+            alike = tuple(row for row in rows if row.size == size)
+            yield Shape(words, size, alike, most_conditions=int(size < game.cards), term="made", made=name)
         for size in range(wilds + 1, sizes[-1]):
-            longer = tuple(row for row in game.rows if row.name == name and row.size > size and not row.catch_all)
-            # Players speak of drawing to runs and suits, seldom to sets, and never with one card.
-            effort = 0.6 * bool(rows[0].groups) + 0.6 * (size == wilds + 1)
-            yield Shape(f"{size} to {_with_article(rows[0])}", size, longer, effort, 1 if effort else 2, "to")
+            longer = tuple(row for row in named if row.size > size)
+            # Players speak of drawing to runs and suits, seldom to sets or totals, and never with one card.
+            effort = 0.6 * bool(named[0].groups or named[0].total) + 0.6 * (size == wilds + 1)
+            yield Shape(f"{size} to {_with_article(named[0])}", size, longer, effort, 1 if effort else 2, "to")
     taken = {name.casefold() for name in game.names}
-    yield from (shape for shape in _plain_shapes(game, wilds) if shape.size > wilds and shape.words not in taken)
+    yield from (
+        shape for shape in _plain_shapes(game, wilds) if wilds < shape.size <= game.cards and shape.words not in taken
+    )
 
 
 def _plain_shapes(game: Game, wilds: int) -> Iterator[Shape]:
@@ -72,12 +73,16 @@ def _plain_shapes(game: Game, wilds: int) -> Iterator[Shape]:
             yield Shape(f"{word} pair", 2, (Row("", 2, groups=(Group(2),), ranks=ranks),), -0.02, 0, "high")
     for words, sizes in _SETS.items():
         yield Shape(words, sum(sizes), (Row("", sum(sizes), groups=tuple(map(Group, sizes))),), 0.01, term="set")
+        if not wilds:
+            row = Row("", sum(sizes) + 1, groups=tuple(map(Group, (*sizes, 1))))
+            yield Shape(f"{words} and a kicker", row.size, (row,), 0.3, 1, "set")
+    totals = any(row.total for row in game.rows)
     for size in range(wilds + 1, game.cards + 1):
         others = size - wilds
         if high:
             words = _beside_wilds(others, "high card", wilds)
             yield Shape(words, size, (Row("", size, ranks=high),), 0.02, term="high")
-        effort, conditions = 0.05 if others == 1 else 0.5, 2 * (others < 3 or any(row.total for row in game.rows))
+        effort, conditions = 0.05 if others == 1 or totals else 0.5, 2 * (others < 3 or totals)
         yield Shape(_beside_wilds(others, "card", wilds), size, (Row("", size),), effort, conditions)
 
 
