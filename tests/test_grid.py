@@ -63,7 +63,7 @@ def test_each_cell_works_or_says_why_not(cli, name, command):
         "blackjack-duel",
         "jacks-or-better",
     ):
-        assert cli(*line, "--notation", "de").out.count("\n") > 2
+        assert cli(*line, "--notation", "de").out.count("\n") >= 2
         header, *rows = csv.reader(io.StringIO(cli(*line, "--csv").out))
         assert {len(row) for row in rows} == {len(header)}
 

@@ -91,10 +91,12 @@ def _discard_output() -> None:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Python was told to take a C locale at its word, and has garbled any ♥ or ö in the arguments.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A C locale claims ASCII, though its terminal rarely is.
-            stream.reconfigure(encoding="utf-8" if stream.encoding == "ascii" else None, errors="backslashreplace")
+            stream.reconfigure(errors="backslashreplace")
     progress.log.addHandler(Notices())
     progress.log.setLevel(logging.INFO)
     progress.log.propagate = False
