@@ -18,9 +18,12 @@ def _hold_list(result: HoldList) -> Iterator[Block]:
     parts = {wilds: _rows(lines, game.play.notation) for wilds, lines in groupby(result.chart, lambda line: line.wilds)}
     yield Heading(f"{game.name}: play the first line that fits")
     yield Table(("wilds", *_COLUMNS), [[whole(wilds), *row] for wilds in parts for row in parts[wilds]], use="csv")
+    # Cards spelt out in words leave no room for the discards.
+    terse = game.play.notation in ("letters", "symbols")
+    shown = [n for n, column in enumerate(_COLUMNS) if terse or column != "discarding"]
     for wilds, rows in parts.items():
         title = f"Dealt {plural(wilds, 'wild card') if wilds else 'no wild card'}" if game.deck.wild_count else ""
-        yield Table(_COLUMNS, rows, title, "people")
+        yield Table([_COLUMNS[n] for n in shown], [[row[n] for n in shown] for row in rows], title, "people")
     yield from (Note(f"{term}: {meaning}") for term, meaning in result.legend.items())
     cost = result.best_ev_exact - result.ev_exact
     yield Facts(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def shapes(game: Game, reached: Sequence[bool], wilds: int) -> Iterator[Shape]:
     """For holds with this many wild cards."""
     yield only_wilds(wilds)
     rows = tuple(row for row in game.rows if not row.catch_all)
-    dealt = (row for row, dealt in zip(game.rows, reached, strict=True) if dealt and not row.catch_all)
+    dealt = (row for row in compress(game.rows, reached) if not row.catch_all)
     for name in dict.fromkeys(row.name for row in dealt):
         named = [row for row in rows if row.name == name]
         sizes = sorted({row.size for row in named})
@@ -82,8 +82,10 @@ def _plain_shapes(game: Game, wilds: int) -> Iterator[Shape]:
         if high:
             words = _beside_wilds(others, "high card", wilds)
             yield Shape(words, size, (Row("", size, ranks=high),), 0.02, term="high")
-        effort, conditions = 0.05 if others == 1 or totals else 0.5, 2 * (others < 3 or totals)
-        yield Shape(_beside_wilds(others, "card", wilds), size, (Row("", size),), effort, conditions)
+        # Several cards of no pattern say little, unless their total counts.
+        effort = 0.05 if others == 1 or totals else 0.5
+        most_conditions = 2 if others < 3 or totals else 0
+        yield Shape(_beside_wilds(others, "card", wilds), size, (Row("", size),), effort, most_conditions)
 
 
 def high_ranks(game: Game) -> frozenset[int]:
