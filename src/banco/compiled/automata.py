@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banco.cards.deck import Deck
-from banco.compiled.progression import MATCHED, Ways, first_ways, next_ways
+from banco.compiled.progression import MATCHED, NO_WAY, Progression, Ways
 from banco.errors import InputError, quote
 from banco.rules.game import Game, Row
 from banco.rules.picks import View, named_jokers, views
@@ -111,7 +111,7 @@ class _States:
         later: dict[Ways, int] = {MATCHED: MATCH}
         for moves in reversed(_explore(row, deck, cards)):
             later = {ways: self._add_stage(closes, later) for ways, closes in moves.items()}
-        return later[frozenset()]
+        return later[NO_WAY]
 
     def _add_stage(self, closes: dict[Tally, Ways], later: dict[Ways, int]) -> int:
         states: dict[Tally, int] = {}
@@ -136,8 +136,8 @@ class _States:
 def _explore(row: Row, deck: Deck, cards: int) -> list[dict[Ways, dict[Tally, Ways]]]:
     """For each stage, the ways that a hand can bring to it, and where each tally of the stage leads."""
     stages: list[dict[Ways, dict[Tally, Ways]]] = []
-    most_left: dict[Ways, int] = {frozenset(): cards}
-    steps = 0
+    most_left: dict[Ways, int] = {NO_WAY: cards}
+    progression, steps = Progression(row, deck), 0
     for stage in range(len(deck.ranks) + 1):
         tallies = list(product(*(range(limit + 1) for limit in _limits(row, deck, stage))))
         moves: dict[Ways, dict[Tally, Ways]] = {ways: {} for ways in most_left}
@@ -146,13 +146,13 @@ def _explore(row: Row, deck: Deck, cards: int) -> list[dict[Ways, dict[Tally, Wa
             if (after := left - sum(tally)) < 0:
                 continue
             if stage == 0:
-                onward = first_ways(row, deck, sum(tally[1:]), sum(tally), after)
+                onward = progression.start(sum(tally[1:]), sum(tally), after)
             else:
                 have, spoiled = (tally[0], tally[1] > 0) if row.exact else (sum(tally), False)
-                onward = next_ways(row, deck, ways, stage - 1, have, spoiled, after)
+                onward = progression.within(progression.advance(ways, stage - 1, have, spoiled), after)
             moves[ways][tally] = onward
             reached[onward] = max(after, reached.get(onward, 0))
-            if (steps := steps + 1 + len(ways) // 8) > MOST_STEPS:
+            if (steps := steps + 1 + ways.bit_count() // 8) > MOST_STEPS:
                 cause = f"the row {quote(row.name)} can be met in too many ways, past the limit of {MOST_STEPS:,} steps"
                 raise InputError(cause, "Use a smaller hand or pick, or fewer ranks or wild cards.")
         stages.append(moves)

@@ -1,10 +1,11 @@
 """How a row's pick fills up as a hand is read rank by rank, from the lowest.
 
-A *way* is one unfinished pick: what it still lacks, and the pips taken so far. A hand keeps several ways open,
-each with the wild cards that it has left.
+A *way* is one unfinished pick. A hand keeps several ways open; ways are numbered, so a set of them is the bits
+of one integer.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from banco.cards.card import PIPS, best_total
@@ -12,76 +13,111 @@ from banco.cards.deck import Deck
 from banco.rules.game import Row
 from banco.rules.picks import fixed_picks, named_jokers, spare_wilds
 
+Ways = int
+NO_WAY, MATCHED = 0, 1  # a finished pick is way 0, and makes the others needless
+
 # What a pick lacks, as (cards, the ranks that they may have).
 Lacking = tuple[tuple[int, frozenset[int] | None], ...]
 
 
-class Way(NamedTuple):
+class _Way(NamedTuple):
     lacking: Lacking
+    spare: int  # wild cards left
     pips: int = 0
     ace: bool = False
 
 
-Ways = frozenset[tuple[Way, int]]
+class Progression:
+    def __init__(self, row: Row, deck: Deck) -> None:
+        self.row, self.deck = row, deck
+        self._ways = [_Way((), 0)]
+        self._numbers: dict[_Way, int] = {}
+        self._within = [MATCHED] * (row.size + 1)  # [n]: the ways that need at most n more cards
+        self._needless = [0]  # [way]: the ways that differ only in having fewer wild cards left
+        self._moves = cache(self._find_moves)
+        self._can_finish = cache(self._find_finish)
 
-MATCHED: Ways = frozenset({(Way(()), 0)})
+    def start(self, jokers: int, wilds: int, left: int) -> Ways:
+        """The ways open to a hand with these wild cards, and `left` other cards at most."""
+        row, spare = self.row, spare_wilds(self.row, self.deck, jokers, wilds)
+        starts: list[Lacking]
+        if spare < 0:
+            return NO_WAY
+        if row.run or row.cards:
+            picks = fixed_picks(row, self.deck)
+            starts = [tuple((pick.count(rank), frozenset({rank})) for rank in sorted(set(pick))) for pick in picks]
+        elif row.groups:
+            starts = [tuple((group.size, group.ranks) for group in row.groups)]
+        else:
+            starts, spare = [((1, None),) * (row.size - spare - named_jokers(row, self.deck))], 0
+        return self.within(sum({self._bit(_Way(lacking, spare), 0) for lacking in starts}), left)
 
+    def advance(self, ways: Ways, rank: int, have: int, spoiled: bool) -> Ways:
+        """The ways open after `have` cards of `rank` in the view. `spoiled`: the hand has others, outside the view."""
+        onward = ways & MATCHED
+        for way in _members(ways & ~MATCHED):
+            onward |= self._moves(way, rank, have, spoiled)
+        for way in _members(onward) if self.deck.wild_count else ():
+            onward &= ~self._needless[way]
+        return onward
 
-def first_ways(row: Row, deck: Deck, jokers: int, wilds: int, left: int) -> Ways:
-    """The ways open to a hand with these wild cards, and `left` other cards at most."""
-    spare = spare_wilds(row, deck, jokers, wilds)
-    if spare < 0:
-        return frozenset()
-    starts: list[Lacking]
-    if row.run or row.cards:
-        fixed = fixed_picks(row, deck)
-        starts = [tuple((pick.count(rank), frozenset({rank})) for rank in sorted(set(pick))) for pick in fixed]
-    elif row.groups:
-        starts = [tuple((group.size, group.ranks) for group in row.groups)]
-    else:
-        starts, spare = [((1, None),) * (row.size - spare - named_jokers(row, deck))], 0
-    return _open(row, ((Way(lacking), spare) for lacking in starts), left)
+    def within(self, ways: Ways, left: int) -> Ways:
+        """Those that `left` more cards can finish."""
+        return MATCHED if ways & MATCHED else ways & self._within[min(left, self.row.size)]
 
+    def _find_moves(self, number: int, rank: int, have: int, spoiled: bool) -> Ways:
+        way, pips = self._ways[number], PIPS[self.deck.ranks[rank]] if self.row.total else 0
+        moves = NO_WAY
+        for lacking, taken in self._takes(way.lacking, rank, have, spoiled):
+            spare, ace = way.spare - max(taken - have, 0), way.ace or (pips == 1 and taken > 0)
+            moves |= self._bit(_Way(lacking, spare, way.pips + taken * pips, ace), rank + 1)
+        return moves
 
-def next_ways(row: Row, deck: Deck, ways: Ways, rank: int, have: int, spoiled: bool, left: int) -> Ways:
-    """The ways open after `have` cards of `rank` in the view. `spoiled`: the hand has others, outside the view."""
-    if ways == MATCHED or (row.ranks is not None and rank not in row.ranks):
-        return ways
-    pips = PIPS[deck.ranks[rank]] if row.total else 0
-    moves = (
-        (Way(lacking, way.pips + taken * pips, way.ace or (pips == 1 and taken > 0)), spare - max(taken - have, 0))
-        for way, spare in ways
-        for lacking, taken in _takes(row, way.lacking, rank, have, spoiled)
-    )
-    return _open(row, moves, left)
+    def _takes(self, lacking: Lacking, rank: int, have: int, spoiled: bool) -> Iterator[tuple[Lacking, int]]:
+        """Each number of cards of this rank that may go into the pick, with what it then lacks."""
+        row = self.row
+        if row.ranks is not None and rank not in row.ranks:
+            yield lacking, 0
+        elif row.run or row.cards:
+            size, ranks = lacking[0]
+            yield (lacking[1:], size) if ranks and rank in ranks else (lacking, 0)
+        elif row.groups:
+            yield lacking, 0
+            for place, (size, ranks) in enumerate(lacking):
+                if (ranks is None or rank in ranks) and not (row.exact and (spoiled or have != size)):
+                    yield lacking[:place] + lacking[place + 1 :], size
+        else:
+            most = min(have, len(lacking))
+            for taken in range(0 if row.total else most, most + 1):
+                yield lacking[taken:], taken
 
-
-def _takes(row: Row, lacking: Lacking, rank: int, have: int, spoiled: bool) -> Iterator[tuple[Lacking, int]]:
-    """Each number of cards of this rank that may go into the pick, with what it then lacks."""
-    if row.run or row.cards:
-        size, ranks = lacking[0]
-        yield (lacking[1:], size) if ranks and rank in ranks else (lacking, 0)
-    elif row.groups:
-        yield lacking, 0
-        for place, (size, ranks) in enumerate(lacking):
-            if (ranks is None or rank in ranks) and not (row.exact and (spoiled or have != size)):
-                yield lacking[:place] + lacking[place + 1 :], size
-    else:
-        most = min(have, len(lacking))
-        for taken in range(0 if row.total else most, most + 1):
-            yield lacking[taken:], taken
-
-
-def _open(row: Row, moves: Iterator[tuple[Way, int]], left: int) -> Ways:
-    """The moves that can still succeed, each way with the most wild cards that it can keep."""
-    low, high = row.total or (0, 0)
-    kept: dict[Way, int] = {}
-    for way, spare in moves:
+    def _bit(self, way: _Way, rank: int) -> Ways:
+        """The set of just this way, or the empty set if no cards from `rank` on can finish it."""
+        low, high = self.row.total or (0, 0)
         missing = sum(size for size, _ in way.lacking)
-        if spare < 0 or missing > spare + left or way.pips > high:
-            continue
-        if missing:
-            kept[way] = max(min(spare, missing), kept.get(way, 0))
-        elif low <= best_total(way.pips, way.ace) <= high:
-            return MATCHED
-    return frozenset(kept.items())
+        if way.spare < 0 or way.pips > high:
+            return NO_WAY
+        if not missing:
+            return MATCHED if low <= best_total(way.pips, way.ace) <= high else NO_WAY
+        number = self._number(way._replace(spare=min(way.spare, missing)), missing)
+        return 1 << number if not self.row.total or self._can_finish(number, rank) else NO_WAY
+
+    def _find_finish(self, number: int, rank: int) -> bool:
+        haves = range(self.row.size + 1) if rank < len(self.deck.ranks) else ()
+        return any(self._moves(number, rank, have, False) for have in haves)
+
+    def _number(self, way: _Way, missing: int) -> int:
+        if way not in self._numbers:
+            poorer = [self._number(way._replace(spare=spare), missing) for spare in range(way.spare)]
+            self._numbers[way] = number = len(self._ways)
+            self._ways.append(way)
+            self._needless.append(sum(1 << other for other in poorer))
+            for cards in range(missing - way.spare, len(self._within)):
+                self._within[cards] |= 1 << number
+        return self._numbers[way]
+
+
+def _members(ways: Ways) -> Iterator[int]:
+    while ways:
+        yield (number := ways.bit_length() - 1)
+        ways ^= 1 << number

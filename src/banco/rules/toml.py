@@ -9,6 +9,7 @@ from typing import Any
 from banco.errors import InputError, quote
 
 _MISTAKES = (
+    (r"^```", "It is a Markdown fence. Keep only the lines between the fences."),
     (r"[“”„‘’‚«»]", 'It has curly quotes. Retype them as straight ones: ".'),
     (r"=\s*[-+]?\d+,\d", "It has a decimal comma. Write 1.5, with a point, and 1000 with no comma."),
     (r"=\s*\d+\s*[:/]\s*\d", 'Put odds in quotes: "3:2".'),
