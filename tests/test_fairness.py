@@ -70,14 +70,14 @@ def test_the_generator_gives_its_known_answers():
     # What the authors' reference code gives from the state 1, 2, 3, 4.
     known = [641, 1573767, 3222811527, 3517856514, 836907274, 4247214768, 3867114732, 1355841295, 495546011, 621204420]
     state = np.repeat(np.array([1, 2, 3, 4], np.uint32), generator.LANES)
-    assert words(state, 10).T.tolist() == [known] * generator.LANES
+    assert words(state, 12)[:10].T.tolist() == [known] * generator.LANES
 
 
 def test_each_lane_is_the_published_generator():
     state = generator.start(7, 3)
     twins = [xoshiro128_plus_plus(lane) for lane in state.reshape(4, -1).T.tolist()]
-    found = np.concatenate([words(state, 20), words(state, 30)])
-    assert found.tolist() == [[next(twin) for twin in twins] for _ in range(50)]
+    found = np.concatenate([words(state, 20), words(state, 32)])
+    assert found.tolist() == [[next(twin) for twin in twins] for _ in range(52)]
 
 
 @pytest.mark.parametrize("deck_size", [1, 3, 31, 32, 52, 416, 9999, 10_000])
@@ -88,11 +88,19 @@ def test_over_all_draws_each_card_comes_exactly_as_often(deck_size):
 
 
 def test_lanes_deal_like_taking_cards_out_of_a_list():
-    cards, _ = dealt(5, 0, 52, 7, 128)
-    draws = words(generator.start(5, 0), 7).view(np.uint16).reshape(7, 128).T.tolist()
+    cards, _ = dealt(5, 0, 52, 7, 512)
+    draws = words(generator.start(5, 0), 28).view(np.uint16).reshape(7, 512).T.tolist()
     for hand, own in zip(cards.tolist(), draws, strict=True):
         deck = list(range(52))
         assert hand == [deck.pop(draw * len(deck) >> 16) for draw in own]
+
+
+@pytest.mark.parametrize(("deck_size", "places"), [(5, 5), (32, 1), (52, 7), (10_000, 13)])
+def test_a_sorted_deal_is_the_same_deal(deck_size, places):
+    cards, void = np.empty((places, 512), np.int16), np.empty(512, np.uint8)
+    lanes.deal_sorted(generator.start(5, 0), deck_size, cards, void)
+    in_order, valid = dealt(5, 0, deck_size, places, 512)
+    assert (cards.T.tolist(), list(void != VOID)) == (np.sort(in_order).tolist(), list(valid))
 
 
 def test_every_order_is_equally_likely_in_lanes():

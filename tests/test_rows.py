@@ -82,16 +82,13 @@ def test_a_game_too_large_for_a_table_is_dealt_and_rated_alike(seed, monkeypatch
 
 
 def test_nodes_whose_hashes_collide_stay_apart(monkeypatch):
-    real = np.random.default_rng
-
-    class Colliding:
-        def integers(self, bound, size, dtype):
-            return np.ones(size, dtype)
-
-    monkeypatch.setattr(np.random, "default_rng", lambda salt: real(salt) if salt else Colliding())
-    distinct, places = diagram._merge(np.array([[1, 2], [2, 1], [1, 2]], np.int32))
-    assert distinct[places].tolist() == [[1, 2], [2, 1], [1, 2]]
-    assert len(distinct) == 2
+    real = diagram._weights
+    monkeypatch.setattr(
+        diagram, "_weights", lambda count, salt: real(count, salt) if salt else np.ones(count, np.uint64)
+    )
+    nodes = np.array([[1, 2, 1], [2, 1, 2]], np.int32)
+    distinct, places = diagram._merge(nodes)
+    assert (distinct[:, places].tolist(), distinct.shape[1]) == (nodes.tolist(), 2)
 
 
 def test_of_two_flushes_in_one_hand_the_better_counts():

@@ -110,27 +110,33 @@ class _States:
         """Add a row's states from its last stage back, and return the first."""
         later: dict[Ways, int] = {MATCHED: MATCH}
         for moves in reversed(_explore(row, deck, cards)):
-            later = {ways: self._add_stage(closes, later) for ways, closes in moves.items()}
+            later = {ways: self._add_stage(closes, later) for ways, closes in moves.items()} | {MATCHED: MATCH}
         return later[NO_WAY]
 
     def _add_stage(self, closes: dict[Tally, Ways], later: dict[Ways, int]) -> int:
         states: dict[Tally, int] = {}
         for tally in reversed(closes):
-            more = ((*tally[:letter], count + 1, *tally[letter + 1 :]) for letter, count in enumerate(tally))
-            states[tally] = self._state(later.get(closes[tally], FAIL), tuple(states.get(t, _SAME) for t in more))
+            onward = tuple([states.get(more, _SAME) for more in _one_more(tally)])
+            states[tally] = self._state(later.get(closes[tally], FAIL), onward)
         return states[tally]
 
     def _state(self, close: int, onward: tuple[int, ...]) -> int:
+        if (close, onward) in self._numbers:
+            return self._numbers[close, onward]
         if close in (FAIL, MATCH) and set(onward) <= {close, _SAME}:
             return close
         for other in set(onward) - {_SAME}:
             if self.table[other] == (close, tuple(_SAME if to == other else to for to in onward)):
                 return other
-        if (close, onward) not in self._numbers:
-            self._numbers[close, onward] = len(self.table)
-            self.table.append((close, onward))
-            self.need.append(min([self.need[close], *(self.need[to] + 1 for to in onward if to != _SAME)]))
+        self._numbers[close, onward] = len(self.table)
+        self.table.append((close, onward))
+        self.need.append(min([self.need[close], *(self.need[to] + 1 for to in onward if to != _SAME)]))
         return self._numbers[close, onward]
+
+
+@lru_cache(maxsize=1024)
+def _one_more(tally: Tally) -> list[Tally]:
+    return [(*tally[:letter], count + 1, *tally[letter + 1 :]) for letter, count in enumerate(tally)]
 
 
 def _explore(row: Row, deck: Deck, cards: int) -> list[dict[Ways, dict[Tally, Ways]]]:
@@ -156,5 +162,5 @@ def _explore(row: Row, deck: Deck, cards: int) -> list[dict[Ways, dict[Tally, Wa
                 cause = f"the row {quote(row.name)} can be met in too many ways, past the limit of {MOST_STEPS:,} steps"
                 raise InputError(cause, "Use a smaller hand or pick, or fewer ranks or wild cards.")
         stages.append(moves)
-        most_left = reached
+        most_left = {ways: left for ways, left in reached.items() if ways not in (NO_WAY, MATCHED)}
     return stages

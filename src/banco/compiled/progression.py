@@ -34,6 +34,12 @@ class Progression:
         self._numbers: dict[_Way, int] = {}
         self._within = [MATCHED] * (row.size + 1)  # [n]: the ways that need at most n more cards
         self._needless = [0]  # [way]: the ways that differ only in having fewer wild cards left
+        # Ranks that the row treats alike share their moves.
+        limits = [row.ranks, *(group.ranks for group in row.groups)]
+        traits = [[some is None or rank in some for some in limits] for rank in range(len(deck.ranks))]
+        self._alike = [
+            rank if row.run or row.cards or row.total else traits.index(own) for rank, own in enumerate(traits)
+        ]
         self._moves = cache(self._find_moves)
         self._can_finish = cache(self._find_finish)
 
@@ -56,7 +62,7 @@ class Progression:
         """The ways open after `have` cards of `rank` in the view. `spoiled`: the hand has others, outside the view."""
         onward = ways & MATCHED
         for way in _members(ways & ~MATCHED):
-            onward |= self._moves(way, rank, have, spoiled)
+            onward |= self._moves(way, self._alike[rank], have, spoiled)
         for way in _members(onward) if self.deck.wild_count else ():
             onward &= ~self._needless[way]
         return onward

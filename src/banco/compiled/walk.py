@@ -30,24 +30,29 @@ class Walk:
 
 
 def build_walk(diagram: Diagram, labels: tuple[int, ...], columns: NDArray[np.int16]) -> Walk:
-    """`labels[row]` is what a hand of that row gets. `columns[card]` is the symbol of each card, ascending."""
+    """`labels[row]` is what a hand of that row gets. `columns[card]` is the symbol of each card, ascending.
+
+    A line of the table follows one chain of "no" answers, from some symbol to the last. A question that a card
+    leads to starts a new line only if none passes through it, which keeps the table small enough for the cache.
+    """
     root, symbols, takes, skips = _reduce(diagram, labels)
     firsts = np.searchsorted(columns, np.arange(len(diagram.levels) + 1))
-    # Only nodes that a card leads to need a line, and only for cards from their own symbol on.
-    heads = np.unique(np.append(takes, root))
-    heads = heads[heads > _NO_NODE]
-    ends = np.cumsum(len(columns) - firsts[symbols[heads]]) + len(columns)
-    if ends[-1] > LARGEST_TABLE:
-        raise TooWide
-    addresses = np.arange(len(symbols))
-    addresses[heads] = lines = ends - len(columns)
-    table = np.zeros(ends[-1], np.uint32)
-    nodes = heads.copy()
-    for symbol in range(len(diagram.levels)):
-        asking = np.flatnonzero(symbols[nodes] == symbol)
-        cards = np.arange(firsts[symbol], firsts[symbol + 1])
-        table[lines[asking, None] + cards] = addresses[takes[nodes[asking]], None]
-        nodes[asking] = skips[nodes[asking]]
+    led_to = np.unique(np.append(takes, root))
+    addresses = np.arange(len(symbols))  # a label is its own address
+    lines = questions = np.zeros(0, np.int64)
+    end, entries = len(columns), []
+    for symbol, first in enumerate(firsts[:-1].tolist()):
+        new, length = np.setdiff1d(led_to[symbols[led_to] == symbol], questions), len(columns) - first
+        lines, questions = np.append(lines, end - first + length * np.arange(len(new))), np.append(questions, new)
+        if (end := end + length * len(new)) > LARGEST_TABLE:
+            raise TooWide
+        asking = np.flatnonzero(symbols[questions] == symbol)
+        addresses[questions[asking]] = lines[asking]
+        entries.append((lines[asking], takes[questions[asking]]))
+        questions[asking] = skips[questions[asking]]
+    table = np.zeros(end, np.uint32)
+    for symbol, (starts, targets) in enumerate(entries):
+        table[starts[:, None] + np.arange(firsts[symbol], firsts[symbol + 1])] = addresses[targets, None]
     return Walk(table, int(addresses[root]))
 
 

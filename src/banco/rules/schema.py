@@ -1,5 +1,6 @@
 """The keys of a game file, and the type of each. Every type carries the remedy for a wrong value."""
 
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -104,7 +105,7 @@ _TABLES: dict[str, type[Struct]] = {"": GameKeys, "deck.": DeckKeys, "rules.": R
 
 def read_keys(table: dict[str, Any], schema: type[Keys], prefix: str = "") -> Keys:
     """`table` as `schema`. Keys are checked one by one, so that an error names its own."""
-    fields = {field.name: field for field in msgspec.structs.fields(schema)}
+    fields = _fields(schema)
     for key, value in table.items():
         if key not in fields:
             raise InputError(f"unknown key {quote(prefix + key)}", _where_it_belongs(key, prefix, list(fields)))
@@ -120,6 +121,11 @@ def read_keys(table: dict[str, Any], schema: type[Keys], prefix: str = "") -> Ke
         if field.required and field.name not in table:
             raise InputError(f"the key {quote(field.name)} is missing", f"Add {field.name} = … to it.")
     return msgspec.convert(table, schema)
+
+
+@cache
+def _fields(schema: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(schema)}
 
 
 def _where_it_belongs(key: str, prefix: str, known: list[str]) -> str:

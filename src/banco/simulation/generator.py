@@ -9,6 +9,7 @@ from banco import seeds
 from banco.compiled.jit import kernel
 
 LANES = 64
+STEPS = 4  # taken while a lane's state is in registers
 
 Words = NDArray[np.uint32]
 
@@ -20,14 +21,13 @@ def start(seed: int, block: int) -> Words:
 
 @kernel
 def fill(state: Words, words: Words) -> None:
-    """Fill `words`, whose length is a multiple of LANES. Each step is cast back, or Numba would widen it."""
-    for step in range(len(words) // LANES):
+    """Fill `words`, whose length is a multiple of STEPS × LANES. Each value is cast back, or Numba would widen it."""
+    for start in range(0, len(words), STEPS * LANES):
         for lane in range(LANES):
             a, b, c, d = state[lane], state[LANES + lane], state[2 * LANES + lane], state[3 * LANES + lane]
-            mixed = u32(a + d)
-            words[u64(step * LANES + lane)] = u32(u32(u32(mixed << 7) | u32(mixed >> 25)) + a)
-            c, d = u32(c ^ a), u32(d ^ b)
-            state[lane] = u32(a ^ d)
-            state[LANES + lane] = u32(b ^ c)
-            state[2 * LANES + lane] = u32(c ^ u32(b << 9))
-            state[3 * LANES + lane] = u32(u32(d << 11) | u32(d >> 21))
+            for step in range(STEPS):
+                mixed = u32(a + d)
+                words[u64(start + step * LANES + lane)] = u32(u32(u32(mixed << 7) | u32(mixed >> 25)) + a)
+                c, d = u32(c ^ a), u32(d ^ b)
+                a, b, c, d = u32(a ^ d), u32(b ^ c), u32(c ^ u32(b << 9)), u32(u32(d << 11) | u32(d >> 21))
+            state[lane], state[LANES + lane], state[2 * LANES + lane], state[3 * LANES + lane] = a, b, c, d

@@ -24,14 +24,30 @@ WIDTH = 512  # lanes: a round's cards and draws then stay in the first-level cac
 @kernel
 def deal(state: Words, deck_size: int, cards: Cards, void: Outcomes) -> None:
     """The top cards of a fair shuffle, in order. `void` is VOID in a lane that must not count, and else 0."""
-    words = np.empty(cards.size // 2, np.uint32)
-    fill(state, words)
-    draw(words.view(np.uint16).reshape(cards.shape), deck_size, cards, void)
+    _draw_afresh(state, deck_size, cards, void)
     # Each draw counts among the cards not yet dealt, so it steps over each earlier card at or below it.
     for earlier in range(len(cards) - 2, -1, -1):
         for later in range(earlier + 1, len(cards)):
             for lane in range(len(void)):
                 cards[later, lane] = i16(cards[later, lane] + (cards[later, lane] >= cards[earlier, lane]))
+
+
+@kernel
+def deal_sorted(state: Words, deck_size: int, cards: Cards, void: Outcomes) -> None:
+    """`deal` and `sort` in one: each earlier card sinks to its place, and lifts the cards that it stops at."""
+    _draw_afresh(state, deck_size, cards, void)
+    for earlier in range(len(cards) - 2, -1, -1):
+        for place in range(earlier, len(cards) - 1):
+            for lane in range(len(void)):
+                first, second = cards[place, lane], cards[place + 1, lane]
+                cards[place, lane], cards[place + 1, lane] = min(first, second), max(first, i16(second + 1))
+
+
+@inlined
+def _draw_afresh(state: Words, deck_size: int, drawn: Cards, void: Outcomes) -> None:
+    words = np.empty(drawn.size // 2, np.uint32)
+    fill(state, words)
+    draw(words.view(np.uint16).reshape(drawn.shape), deck_size, drawn, void)
 
 
 @kernel
@@ -101,8 +117,7 @@ def deal_and_rate(
     cards = np.empty((hand_size, WIDTH), np.int16)
     for start in range(0, len(outcomes), WIDTH):
         some = outcomes[start : start + WIDTH]
-        deal(state, deck_size, cards, some)
-        sort(cards)
+        deal_sorted(state, deck_size, cards, some)
         rate(cards, columns, table, root, some)
 
 
