@@ -98,7 +98,8 @@ def test_lanes_deal_like_taking_cards_out_of_a_list():
 @pytest.mark.parametrize(("deck_size", "places"), [(5, 5), (32, 1), (52, 7), (10_000, 13)])
 def test_a_sorted_deal_is_the_same_deal(deck_size, places):
     cards, void = np.empty((places, 512), np.int16), np.empty(512, np.uint8)
-    lanes.deal_sorted(generator.start(5, 0), deck_size, cards, void)
+    lanes.draw(words(generator.start(5, 0), 4 * places).view(np.uint16).reshape(cards.shape), deck_size, cards, void)
+    lanes.sort_draws(cards)
     in_order, valid = dealt(5, 0, deck_size, places, 512)
     assert (cards.T.tolist(), list(void != VOID)) == (np.sort(in_order).tolist(), list(valid))
 

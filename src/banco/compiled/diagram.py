@@ -69,9 +69,8 @@ def _children(automata: Automata, nodes: Nodes, letters: NDArray[np.uint8], fits
     for taken, chosen in enumerate(fits):
         if taken:
             states = nodes[_READERS]
-            states[concerned] = automata.step.take(
-                states[concerned] * automata.step.shape[1] + letters[concerned, None]
-            )
+            cells = states[concerned] * automata.step.shape[1] + letters[concerned, None]
+            states[concerned] = automata.step.take(cells)
             nodes[_LEFT] -= 1
         parts.append(nodes.compress(chosen, axis=1))
     return np.concatenate(parts, axis=1)
@@ -94,9 +93,8 @@ def _settle(automata: Automata, nodes: Nodes) -> None:
 
 def _merge(nodes: Nodes, salt: int = 0) -> tuple[Nodes, NDArray[np.intp]]:
     """The distinct nodes, and the place of each node among them. Hashes sort fast, and are then checked."""
-    hashes, places = np.unique(
-        np.einsum("i,ij->j", _weights(len(nodes), salt), nodes.view(np.uint32)), return_inverse=True
-    )
+    hashed = np.einsum("i,ij->j", _weights(len(nodes), salt), nodes.view(np.uint32))
+    hashes, places = np.unique(hashed, return_inverse=True)
     sample = np.empty(len(hashes), np.intp)
     sample[places] = np.arange(len(places))
     distinct = nodes.take(sample, axis=1)

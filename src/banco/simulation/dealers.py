@@ -42,7 +42,7 @@ class RowDealer(Dealer):
     def _rate(self, cards: Cards, outcomes: Outcomes) -> Outcomes:
         if self.walk:
             lanes.sort(cards)
-            lanes.rate(cards, self.columns, self.walk.table, self.walk.root, outcomes)
+            lanes.rate(cards, self.columns, self.walk.table, self.walk.root, np.empty(BATCH, np.uint32), outcomes)
         else:
             outcomes |= self.rater.outcomes(self.faces.take(cards).T)
         return outcomes

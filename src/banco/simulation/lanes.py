@@ -24,30 +24,14 @@ WIDTH = 512  # lanes: a round's cards and draws then stay in the first-level cac
 @kernel
 def deal(state: Words, deck_size: int, cards: Cards, void: Outcomes) -> None:
     """The top cards of a fair shuffle, in order. `void` is VOID in a lane that must not count, and else 0."""
-    _draw_afresh(state, deck_size, cards, void)
+    words = np.empty(cards.size // 2, np.uint32)
+    fill(state, words)
+    draw(words.view(np.uint16).reshape(cards.shape), deck_size, cards, void)
     # Each draw counts among the cards not yet dealt, so it steps over each earlier card at or below it.
     for earlier in range(len(cards) - 2, -1, -1):
         for later in range(earlier + 1, len(cards)):
             for lane in range(len(void)):
                 cards[later, lane] = i16(cards[later, lane] + (cards[later, lane] >= cards[earlier, lane]))
-
-
-@kernel
-def deal_sorted(state: Words, deck_size: int, cards: Cards, void: Outcomes) -> None:
-    """`deal` and `sort` in one: each earlier card sinks to its place, and lifts the cards that it stops at."""
-    _draw_afresh(state, deck_size, cards, void)
-    for earlier in range(len(cards) - 2, -1, -1):
-        for place in range(earlier, len(cards) - 1):
-            for lane in range(len(void)):
-                first, second = cards[place, lane], cards[place + 1, lane]
-                cards[place, lane], cards[place + 1, lane] = min(first, second), max(first, i16(second + 1))
-
-
-@inlined
-def _draw_afresh(state: Words, deck_size: int, drawn: Cards, void: Outcomes) -> None:
-    words = np.empty(drawn.size // 2, np.uint32)
-    fill(state, words)
-    draw(words.view(np.uint16).reshape(drawn.shape), deck_size, drawn, void)
 
 
 @kernel
@@ -77,24 +61,35 @@ def sort(cards: Cards) -> None:
 
 
 @kernel
-def rate(cards: Cards, columns: Cards, table: Words, root: int, outcomes: Outcomes) -> None:
+def sort_draws(drawn: Cards) -> None:
+    """Turn draws into cards and sort them, in one: each earlier draw sinks, and steps the later ones over itself."""
+    for earlier in range(len(drawn) - 2, -1, -1):
+        for place in range(earlier, len(drawn) - 1):
+            for lane in range(drawn.shape[1]):
+                first, second = drawn[place, lane], drawn[place + 1, lane]
+                drawn[place, lane], drawn[place + 1, lane] = min(first, second), max(first, i16(second + 1))
+
+
+@kernel
+def rate(cards: Cards, columns: Cards, table: Words, root: int, nodes: Words, outcomes: Outcomes) -> None:
     """Walk each lane's sorted cards through the table, and merge the label into `outcomes`, where VOID stays VOID.
 
-    `columns` gives each card's column of the table; it is empty where every card has its own.
+    `columns` has each card's column of the table, or is empty where every card has its own. `nodes` is room to work.
     """
-    nodes = np.full(len(outcomes), root, np.uint32)
+    for lane in range(len(nodes)):
+        nodes[lane] = root
     place = 0
     while place < len(cards):
         if len(columns):
             for lane in range(len(nodes)):
                 nodes[lane] = table[u32(nodes[lane] + u16(columns[u16(cards[place, lane])]))]
             place += 1
-        elif len(cards) - place >= 3:
-            place = _walk(cards, place, 3, table, nodes)
-        elif len(cards) - place == 2:
-            place = _walk(cards, place, 2, table, nodes)
-        else:
+        elif len(cards) == 1:
             place = _walk(cards, place, 1, table, nodes)
+        elif (len(cards) - place) % 2:
+            place = _walk(cards, place, 3, table, nodes)
+        else:  # short passes let more look-ups wait for the cache at once
+            place = _walk(cards, place, 2, table, nodes)
     for lane in range(len(nodes)):
         outcomes[lane] |= u8(nodes[lane])
 
@@ -114,21 +109,28 @@ def _walk(cards: Cards, first: int, steps: int, table: Words, nodes: Words) -> i
 def deal_and_rate(
     state: Words, deck_size: int, hand_size: int, columns: Cards, table: Words, root: int, outcomes: Outcomes
 ) -> None:
-    cards = np.empty((hand_size, WIDTH), np.int16)
+    cards, nodes = np.empty((hand_size, WIDTH), np.int16), np.empty(WIDTH, np.uint32)
+    words = np.empty(cards.size // 2, np.uint32)
+    draws = words.view(np.uint16).reshape(cards.shape)
     for start in range(0, len(outcomes), WIDTH):
         some = outcomes[start : start + WIDTH]
-        deal_sorted(state, deck_size, cards, some)
-        rate(cards, columns, table, root, some)
+        fill(state, words)
+        draw(draws, deck_size, cards, some)
+        sort_draws(cards)
+        rate(cards, columns, table, root, nodes, some)
 
 
 @kernel
 def replace_unheld(hand: Cards, stock: Cards, symbols: Cards, terms: NDArray[np.int64], holds: Outcomes) -> None:
     """Look up each sorted hand's hold, by its number, and replace its other cards from `stock`."""
-    for lane in range(hand.shape[1]):
-        number = 0
-        for place in range(len(hand)):
-            number += terms[place, u16(symbols[u16(hand[place, lane])])]
-        hold = holds[u32(number)]
-        for place in range(len(hand)):
+    numbers, hold = np.zeros(hand.shape[1], np.uint32), np.empty(hand.shape[1], np.uint16)
+    for place in range(len(hand)):
+        for lane in range(len(hold)):
+            numbers[lane] += u32(terms[place, u16(symbols[u16(hand[place, lane])])])
+    for lane in range(len(hold)):
+        hold[lane] = holds[numbers[lane]]
+    for place in range(len(hand)):
+        bit = u16(1 << place)
+        for lane in range(len(hold)):
             kept, new = hand[place, lane], stock[place, lane]
-            hand[place, lane] = kept if hold >> place & 1 else new
+            hand[place, lane] = kept if u16(hold[lane] & bit) else new
