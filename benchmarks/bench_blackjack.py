@@ -1,6 +1,6 @@
 """Blackjack's solver and shoe simulator, beside the C baseline."""
 
-from harness import Figure, baseline, command, seconds
+from harness import Figure, baseline, command, one_core, seconds
 
 import banco
 from banco.exact.blackjack import bank, splits
@@ -24,12 +24,13 @@ def rate(game):
 
 def run():
     skat = baseline("skat")
-    took, farmer = seconds(solve, 5), FARMER_ROUNDS / skat
+    with one_core():
+        took, farmer = seconds(solve, 5), FARMER_ROUNDS / skat
     detail = f"{took:.2f} s against {farmer:.2f} s"
-    yield Figure("odds blackjack, one core", farmer / took, "× Farmer's speed", at_least=1, detail=detail)
+    yield Figure("Six decks with resplits, one core", farmer / took, "× Farmer's speed", at_least=1, detail=detail)
     for label, penetration in (("a shuffle every round", 0), ("a cut card at 75%", 0.75)):
         rounds = rate(banco.load_game("blackjack", {"rules.penetration": penetration}))
-        detail = f"{rounds / 1e6:.0f}M against {skat / 1e6:.0f}M rounds a second"
-        yield Figure(f"simulate blackjack, {label}", rounds / skat, "× baseline skat", at_least=0.25, detail=detail)
+        detail = f"{rounds / 1e6:.0f}M against {skat / 1e6:.0f}M rounds/s"
+        yield Figure(f"Simulation with {label}", rounds / skat, "× `baseline skat`", at_least=0.25, detail=detail)
     took, peak = command("advise", "blackjack", "8 8", "--up", "T")
-    yield Figure("advise blackjack, start-up included", took, "s", detail=f"{peak:.0f} MiB")
+    yield Figure("`advise`, whole command", took, "s", detail=f"{peak:.0f} MiB")

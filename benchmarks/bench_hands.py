@@ -44,10 +44,11 @@ def run():
     assert (counts["flush"], counts["two pair"]) == (theirs["Flush"], theirs["Two Pair"])
     ours, peer = seconds(lambda: banco.rate("poker", path, summary=True)), seconds(lambda: rate_with_eval7(path))
     detail = f"{ours:.2f} s against {peer:.2f} s"
-    yield Figure("rate a file of a million hands", peer / ours, "× eval7", at_least=3, detail=detail)
+    yield Figure("Rate a file of a million hands", peer / ours, "× eval7", at_least=3, detail=detail)
 
-    (short, small), (long, large) = (command("rate", "poker", file, "--summary") for file in (path, write_hands(10)))
-    yield Figure("the same as a whole command", peer / short, "× eval7 without start-up", detail=f"{short:.2f} s")
+    short, small = min(command("rate", "poker", path, "--summary") for _ in range(3))
+    long, large = command("rate", "poker", write_hands(10), "--summary")
+    yield Figure("The same, counting start-up for banco only", peer / short, "× eval7", detail=f"{short:.2f} s")
     what = "`rate --summary` of 10 million hands"
     yield Figure(what, long / short, "× the time of one million", at_most=11, detail=f"{long:.2f} s, {short:.2f} s")
     yield Figure(what, large / small, "× the memory", at_most=1.1, detail=f"{large:.0f} MiB, {small:.0f} MiB")

@@ -29,16 +29,16 @@ def run():
     assert np.isclose(by_hand("pair-plus", **match), banco.risk("pair-plus", **match).player_broke, rtol=1e-9)
     ours, plain = seconds(lambda: banco.risk("pair-plus", **match)), seconds(lambda: by_hand("pair-plus", **match))
     detail = f"{ours:.3f} s; NumPy {plain:.2f} s"
-    yield Figure("risk: Pair Plus, 1,000 each, 20,000 rounds", plain / ours, "× a NumPy loop", 1, detail=detail)
+    yield Figure("Pair Plus, 1,000 each, 20,000 rounds", plain / ours, "× a NumPy loop", 1, detail=detail)
 
     longer = seconds(lambda: banco.risk("pair-plus", **match | {"rounds": 200_000}))
-    yield Figure("risk: the same for ten times the rounds", longer / ours, "× the time", at_most=12)
+    yield Figure("The same for ten times the rounds", longer / ours, "× the time", at_most=12)
 
     lifetime = ("--cash-back", "1%", "--bank", "unlimited", "--rounds", "unlimited", "--ruin", "1%")
     for what, arguments in (
         ("Skat poker, 10,000 each, 100,000 rounds", ("skat-poker", *LARGE)),
         ("Pair Plus, 10,000 each, 100,000 rounds", ("pair-plus", *LARGE)),
-        ("the bankroll for Jacks or Better with 1% cash back", ("jacks-or-better", *lifetime)),
+        ("The bankroll for Jacks or Better with 1% cash back", ("jacks-or-better", *lifetime)),
     ):
         took, peak = min(command("risk", *arguments) for _ in range(2))
-        yield Figure(f"risk: {what}", took, "s", at_most=10, detail=f"whole command; {peak:.0f} MiB")
+        yield Figure(what, took, "s", at_most=10, detail=f"whole command; {peak:.0f} MiB")

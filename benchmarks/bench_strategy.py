@@ -18,7 +18,7 @@ def run():
     for name, target in TARGETS.items():
         found = banco.strategy(name)
         took, peak = command("strategy", name)
-        what, cost = f"strategy: {found.game.name}", 100 * float(found.best_ev_exact - found.ev_exact)
+        what, cost = found.game.name, 100 * float(found.best_ev_exact - found.ev_exact)
         most = 40 if name == "jacks-or-better" else None
         yield Figure(f"{what}, length", len(found.chart), "lines", at_most=most, detail=f"{took:.1f} s, {peak:.0f} MiB")
         yield Figure(f"{what}, cost", cost, "% of a stake", at_most=target, detail=f"returns {1 + found.ev:.4%}")

@@ -1,4 +1,4 @@
-"""Run the benchmarks, and print each figure beside its target as a Markdown table.
+"""Run the benchmarks, and print each figure beside its target, as the tables of docs/benchmarks.md.
 
 uv run --group peers benchmarks/run.py [NAME ...]
 """
@@ -6,14 +6,21 @@ uv run --group peers benchmarks/run.py [NAME ...]
 import sys
 from importlib import import_module
 
-from harness import HERE
+TITLES = {
+    "dealing": "Dealing",
+    "counting": "Counting",
+    "blackjack": "Blackjack",
+    "risk": "Risk of ruin",
+    "strategy": "Strategy lists",
+    "hands": "Hand files",
+    "first_run": "Compiling on a first run",
+}
 
 
 def main(names):
-    names = names or sorted(path.stem.removeprefix("bench_") for path in HERE.glob("bench_*.py"))
-    print("| what | measured | target | behind it |\n|---|---|---|---|")
     missed = 0
-    for name in names:
+    for name in names or TITLES:
+        print(f"\n## {TITLES[name]}\n\n| what | measured | target | behind it |\n|---|---|---|---|")
         for figure in import_module(f"bench_{name}").run():
             bounds = (("≥", figure.at_least), ("≤", figure.at_most))
             target = ", ".join(f"{sign} {bound:g}" for sign, bound in bounds if bound is not None)

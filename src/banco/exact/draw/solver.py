@@ -166,7 +166,7 @@ def _best_holds(
         for mask in range(masks):
             values[line, mask] = value[mask] * scales[mask]
             top = max(top, values[line, mask])
-        best = -1
+        best = numba.int64(-1)
         for mask in range(masks):
             if values[line, mask] != top:
                 continue
