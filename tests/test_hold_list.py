@@ -127,3 +127,9 @@ def test_the_command(cli):
 def test_games_without_a_list_are_refused(cli):
     assert "no pays" in cli("strategy", "poker", "--set", "kind=draw").err
     assert "limit of 5" in cli("strategy", "jacks-or-better", "--set", "cards=6").err
+
+
+def test_too_many_deals_are_refused(monkeypatch):
+    monkeypatch.setattr("banco.exact.draw.strategy.building.MOST_DEALS", 10)
+    with pytest.raises(banco.InputError, match="past the limit of 10"):
+        banco.strategy(banco.load_game("pair-plus", {"kind": "draw"}))

@@ -55,9 +55,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names[:20])}{', …' if len(names) > 20 else '.'}"
 
 
-def too_large(work: str) -> InputError:
+def too_large(
+    work: str, remedy: str = "Estimate it with `banco simulate`, or add --force to try anyway."
+) -> InputError:
     """The refusal of an exact computation that would pass about a minute or 4 GiB."""
-    return InputError(
-        f"too large to compute exactly in about a minute and 4 GiB: {work}",
-        "Estimate it with `banco simulate`, or add --force to try anyway.",
-    )
+    return InputError(f"too large to compute exactly in about a minute and 4 GiB: {work}", remedy)

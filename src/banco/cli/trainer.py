@@ -28,7 +28,7 @@ class Trainer:
         self.costs: list[float] = []
         self._in_round = False
 
-    def session(self, rounds: Iterable[Round]) -> Iterator[Block]:
+    def train(self, rounds: Iterable[Round]) -> Iterator[Block]:
         for _ in self.watch(rounds):
             pass
         mistakes = figures.plural(sum(map(bool, self.costs)), "mistake")

@@ -42,10 +42,10 @@ class Blackjack(Kind):
 
     def odds(self, question: Question) -> Odds:
         if question.matching:
-            raise self.refuse("--matching", "it has no rows to match", "Leave it out.")
+            raise self.refuse("matching", "it has no rows to match", "Leave it out.")
         if len(question.holding) > 2:
             cause = f"a blackjack round starts with two cards, and these are {len(question.holding)}"
-            raise InputError(cause, "Give one or two, or value a later hand with `banco advise`.", "--holding")
+            raise InputError(cause, "Give one or two, or value a later hand with `banco advise`.", "holding")
         rules, known = self.game.rules, (question.holding, question.seen)
         solution = self._solve(*known) if any(known) else self._solution
         notes = [_FULL_SHOE] * (rules.penetration > 0) + [_NO_SOFT_17] * (rules.hit_soft_17 and rules.bank_stands != 17)
@@ -56,7 +56,7 @@ class Blackjack(Kind):
 
     def advise(self, hand: Hand, up: Card | None, seen: Hand) -> Advice:
         if up is None:
-            raise InputError("best play depends on the bank's up card", "Give it, as in --up T.", "--up")
+            raise InputError("best play depends on the bank's up card", "Give it, as in --up T.", "up")
         if len(hand) < 2:
             raise InputError("a blackjack hand has at least two cards", 'Give them all, as in "T 6".', "hand")
         if total(hand) > 21:

@@ -35,7 +35,7 @@ def play(game: Game, out: Output, seed: str | None, shuffler: str, interactive: 
     def as_it_goes() -> Iterator[Block]:
         yield from opening(game, pile.seed, terms, pile.notes)
         if trainer:
-            yield from trainer.session(ledger)
+            yield from trainer.train(ledger)
         else:
             yield rounds_table(game, terms, ledger)
         yield closing(game, ledger.end, ledger.played, ledger.player, ledger.bank)

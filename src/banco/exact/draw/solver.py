@@ -56,7 +56,9 @@ class Solver:
             # Sums are kept apart by weight, and multiplied here, where they cannot overflow.
             distinct, classes = np.unique(weights[some], return_inverse=True)
             totals = np.zeros((len(distinct), len(self._scales), len(self._pays)), np.int64)
-            self._solve(tables.hands[deals[some]], tables.outcomes[deals[some]], classes, totals)
+            hands, outcomes = tables.hands[deals[some]], tables.outcomes[deals[some]]
+            holds = self._solve(hands, outcomes)
+            _add_finals(hands, outcomes, tables.terms, self._kept, tables.counts, holds, classes, totals)
             return list(np.array(self._scales, object) @ np.tensordot(distinct.astype(object), totals, 1))
 
         return [sum(column) for column in zip(*_in_batches(count, len(deals)), strict=True)]
@@ -87,20 +89,11 @@ class Solver:
         self._solve(self.tables.hands[deals], self.tables.outcomes[deals], values=values)
         return values
 
-    def _solve(
-        self,
-        hands: Multisets,
-        outcomes: Bytes,
-        classes: NDArray[np.intp] | None = None,
-        totals: Numbers | None = None,
-        values: Numbers | None = None,
-    ) -> Bytes:
+    def _solve(self, hands: Multisets, outcomes: Bytes, values: Numbers | None = None) -> Bytes:
         holds, scales = np.empty(len(hands), np.uint8), np.array(self._scales, np.int64)[self._kept]
         values = np.empty((1, len(scales)), np.int64) if values is None else values
-        numbers = self.tables.terms, self._kept, self.tables.counts
-        _best_holds(hands, outcomes, *numbers, self._pays, self._sums, scales, values, holds)
-        if classes is not None and totals is not None:
-            _add_finals(hands, outcomes, *numbers, holds, classes, totals)
+        terms, counts = self.tables.terms, self.tables.counts
+        _best_holds(hands, outcomes, terms, self._kept, counts, self._pays, self._sums, scales, values, holds)
         return holds
 
 

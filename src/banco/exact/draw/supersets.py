@@ -60,9 +60,8 @@ def supersets_of(game: Game, deck: Deck, seconds: float) -> Supersets:
     bare = Game("", "", game.kind, deck, game.cards, rows)
     hands, room = _size(bare)
     if hands > seconds * DEALS_A_SECOND or (room > MOST_BYTES and seconds < float("inf")):
-        refusal = too_large(f"a draw from {hands:,} kinds of hand, with tables of {room / 2**30:.1f} GiB")
-        refusal.remedy = "Use fewer ranks, suits or rows, ask `banco advise` about one hand, or give `odds` --force."
-        raise refusal
+        remedy = "Use fewer ranks, suits or rows, ask `banco advise` about one hand, or give `odds` --force."
+        raise too_large(f"a draw from {hands:,} kinds of hand, with tables of {room / 2**30:.1f} GiB", remedy)
     return _kept(bare)
 
 

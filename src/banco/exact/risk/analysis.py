@@ -34,8 +34,8 @@ def _answer(walk: Walk, terms: Terms, budget: float, flow_worth: float = 0.0) ->
     work = f"{terms.rounds:,} rounds with these capitals and pays"
     if budget == math.inf:
         raise InputError(f"too large to fit in memory: {work}", "Use fewer rounds, or --rounds unlimited.")
-    error = too_large(work)
-    raise InputError(error.cause, f"Use fewer rounds, or --rounds unlimited, which is far quicker. {error.remedy}")
+    remedy = "Use fewer rounds, or --rounds unlimited, which is far quicker. Or add --force, or ask `banco simulate`."
+    raise too_large(work, remedy)
 
 
 def ruin_chance(nets: Nets, terms: Terms, budget: float) -> tuple[float, bool]:

@@ -27,9 +27,8 @@ MOST_DEALS = 4_000_000
 def hold_list(solver: Solver) -> HoldList:
     game, tables = solver.game, solver.tables
     if (kinds_of_deal := len(tables.deals[0])) > MOST_DEALS:
-        refusal = too_large(f"a list for {kinds_of_deal:,} kinds of deal, past the limit of {MOST_DEALS:,}")
-        refusal.remedy = "Use fewer ranks or suits, or ask `banco advise` about one hand."
-        raise refusal
+        remedy = "Use fewer ranks or suits, or ask `banco advise` about one hand."
+        raise too_large(f"a list for {kinds_of_deal:,} kinds of deal, past the limit of {MOST_DEALS:,}", remedy)
     kinds = Kinds(tables)
     parts = {wilds: np.flatnonzero(kinds.wilds == wilds) for wilds in np.unique(kinds.wilds).tolist()}
     samples = {wilds: take_sample(solver, kinds, deals) for wilds, deals in parts.items()}
