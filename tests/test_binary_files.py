@@ -87,3 +87,19 @@ def test_any_bytes_give_cards_or_an_input_error(hand, layout, place, lost, inser
     data = data[:place] + inserted + data[place + lost :]
     with suppress(InputError):
         assert len(unpack(data, "a.bin")) <= len(data) // 11
+
+
+@pytest.mark.parametrize("damaged", [(0, "spade"), (99, "hearts")])
+def test_a_card_with_both_fields_wrong_does_not_pass_for_filler(damaged):
+    with pytest.raises(InputError, match="record 2, at byte 12|the start of another card"):
+        read(structs([(10, "cuori"), damaged]))
+
+
+def test_an_integer_and_a_pointer_in_the_filler_are_rubbish():
+    hand = [(10, "cuori"), (9, "fiori")]
+    assert read(structs(hand, 20, filler=b"\0\0\x01\0\0\0\x70\xd3\x12\x9a")) == words(hand)
+
+
+def test_text_is_not_taken_for_a_cut_off_file():
+    with pytest.raises(InputError, match=r"extension \.txt"):
+        read(b"Ah Kd\n")

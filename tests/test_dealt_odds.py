@@ -103,3 +103,23 @@ def test_refusals(cli, arguments, words):
     ran = cli("odds", *arguments)
     assert (ran.status, ran.out) == (2, "")
     assert words in ran.err
+
+
+def test_repeated_flags_add_up_or_are_refused(cli):
+    found = cli("odds", "poker", "--seen", "Ah", "--seen", "Ad Ac", "--holding", "2c", "--holding", "3c", "--json").json
+    assert found["total"] == comb(47, 3)
+    assert cli("odds", "poker", "--vary", "cards=5,6", "--vary", "deck.copies=1,2").status == 2
+
+
+def test_a_row_of_cards_that_the_deck_lacks_only_gets_a_warning():
+    odds = banco.odds(from_text('cards = 2\ndeck.ranks = "7-A"\nhands = [{ name = "low", cards = "2h 7h" }]'))
+    assert (odds.outcomes[0].count, "No hand can reach row 1" in odds.notes[0]) == (0, True)
+
+
+def test_suits_as_one_text():
+    assert counts("pair-plus", {"deck.suits": "cdhs"}) == counts("pair-plus")
+
+
+def test_a_large_pick_with_a_total():
+    hits = banco.simulate(from_text('cards = 13\nhands = [{ name = "x", size = 8, total = 50 }]'), rounds=10**5, seed=1)
+    assert hits.p_value > 1e-4

@@ -218,3 +218,27 @@ def test_text_is_decoded_alike_however_it_is_cut(text, encoding, size):
     data = text.encode(encoding)
     pieces = [data[start : start + size] for start in range(0, len(data), size)]
     assert "".join(decode_stream(pieces)) == decode(data) == text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@pytest.mark.parametrize(
+    ("game", "content", "hands"),
+    [
+        ("blackjack", "Decks:,6\nid,card1,card2\n2,A,7\n3,10,6\n", ["A 7", "T 6"]),
+        ("blackjack", "Table;7\nid;hand\n2;A 7\n", ["A 7"]),
+        ("poker", f"Trumpf;Herz As\nid;hand\n1;{FIRST}\n", [FIRST]),
+        ("poker", f"note,hand\n# of wins,{FIRST}\n# 2,{SECOND}\n# the end\n", [FIRST, SECOND]),
+        ("poker", f"hand,note\n# {FIRST},Kh\n{SECOND},\n", [SECOND]),
+    ],
+)
+def test_titles_ids_and_notes_that_look_like_something_else(read, game, content, hands):
+    assert read("h.csv", content, game) == hands
+
+
+def test_a_hand_completed_from_another_column_is_announced(cli, tmp_path):
+    (tmp_path / "h.csv").write_text("id,hand,board\n1,Ah Ad,10c 9s 7h\n")
+    assert "the column 'board' is read too" in cli("rate", "poker", "h.csv").err
+
+
+def test_a_card_a_line_names_the_line_of_a_wrong_card(read):
+    with pytest.raises(InputError, match=r"h\.txt, line 4: Ah is there twice"):
+        read("h.txt", "Ah\nAd\n10c\nAh\n7h")

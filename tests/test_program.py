@@ -135,3 +135,8 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
 def test_every_public_name_is_there_and_says_what_it_does():
     assert all(getattr(banco, name).__doc__ for name in banco.__all__)
     assert not hasattr(banco, "kind_of")
+
+
+def test_a_closed_standard_output():
+    done = subprocess.run([*BANCO, "games"], stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (0, b"")

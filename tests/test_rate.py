@@ -138,3 +138,14 @@ def test_typed_hands_load_no_heavy_library():
         "print(*{'numpy', 'numba', 'scipy', 'rich'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_a_list_is_one_hand_only_if_every_item_is_one_card():
+    assert [rated.points for rated in banco.rate("blackjack", ["T", "A 7"]).hands] == [10, 18]
+    assert [rated.points for rated in banco.rate("blackjack", ["T", "A", "7"]).hands] == [18]
+
+
+def test_words_split_by_the_shell_are_joined_in_a_game_of_one_card():
+    game = banco.load_game("poker", {"cards": 1, "hands": [{"name": "any"}]})
+    assert [str(rated.cards[0]) for rated in banco.rate(game, "Herz", "As").hands] == ["Ah"]
+    assert len(banco.rate(game, "Kh", "As").hands) == 2

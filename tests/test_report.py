@@ -204,3 +204,8 @@ def test_every_blackjack_rule_shows_in_the_words(change):
 def test_a_notebook_shows_tables_with_names_as_text():
     shown = report_of("hostile")[0].odds._repr_html_()
     assert "<td>&lt;script&gt;alert(1)&lt;/script&gt;</td>" in shown and "<script" not in shown and "<img" not in shown
+
+
+def test_a_row_of_ranks_that_the_deck_lacks_is_put_in_words(tmp_path):
+    banco.report(banco.load_game("poker", {"deck.ranks": "2-9"}), tmp_path / "r.html", sample=100)
+    assert "<td>royal flush</td><td>cards that this deck lacks</td>" in (tmp_path / "r.html").read_text()

@@ -15,10 +15,10 @@ LARGEST_FILE = 10_000 * RECORD_SIZES[-1]
 _INT = 4
 _RANKS = {int(number): rank for rank, number in RANK_NAMES["it"].items()}
 _SUITS = {word.encode(): suit for suit, word in SUIT_NAMES["it"].items()}
-# A suit word, or a small integer and then a letter.
+# A suit word, or a small integer and then a word.
 _CARD_START = {
-    order: re.compile(b"|".join([*_SUITS, integer + b"[a-z]"]), re.IGNORECASE)
-    for order, integer in (("little", rb"[\x01-\x1f]\0\0\0"), ("big", rb"\0\0\0[\x01-\x1f]"))
+    order: re.compile(b"|".join([*_SUITS, integer + rb"[a-z](?:[a-z\0]|\Z)", rb"\0{4}[a-z]{3}"]), re.IGNORECASE)
+    for order, integer in (("little", rb"[\x01-\xff]\0\0\0"), ("big", rb"\0\0\0[\x01-\xff]"))
 }
 _BYTES_COMPARED = 2048
 
@@ -80,6 +80,8 @@ def unpack(data: bytes, name: str, record_size: int = 0) -> Hand:
     """The cards under the smallest layout that fits. `name` is the file's, for the notice of an unusual one."""
     if len(data) > LARGEST_FILE:
         raise InputError("it is past the limit of 10,000 cards", "A binary file holds one hand. Use .txt for many.")
+    if data and b"\0" not in data:
+        raise InputError("this is not an array of C structs", "If it is text, give it the extension .txt.")
     layouts = [
         Layout(size, suit_first, order)
         for size in ([record_size] if record_size else RECORD_SIZES)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from banco.cards.form import Form
 from banco.cards.vocabulary import SUIT_WORDS, phrase
 from banco.errors import InputError, quote, suggest
+from banco.progress import log
 
 Cells = Sequence[str]
 
@@ -30,11 +31,24 @@ def key(name: str) -> str:
 def first_hand(rows: Sequence[Cells], form: Form) -> int:
     """The index of the first row of hands, faulty or not. The row before it is the header, and any others titles."""
     start = next((index for index, row in enumerate(rows) if any(map(form.count, row))), len(rows))
+    if not any(map(names_cards, rows[:start])) and (after := _after_titles(rows, form)):
+        return after
     while start and (any(_mentions_a_card(cell, form) for cell in rows[start - 1]) or _misspelt(rows[start - 1])):
         start -= 1
     # Below a row that is plainly the header, a row without cards is a faulty hand.
     plain = (index + 1 for index in reversed(range(start)) if names_cards(rows[index]))
     return next((after for after in plain if _width(rows[after - 1]) >= _width(rows[start - 1])), start)
+
+
+def _after_titles(rows: Sequence[Cells], form: Form) -> int:
+    """A title may name a card (`Trumpf;Herz As`). It shows by its words, and by a plain header below it."""
+    for index, row in enumerate(rows):
+        cards = [form.count(cell) for cell in row if cell.strip()]
+        if names_cards(row) and not any(cards):
+            return index + 1
+        if all(cards) or sum(cards) >= max(form.size, 2):
+            break
+    return 0
 
 
 def names_cards(header: Cells) -> bool:
@@ -67,7 +81,12 @@ def card_columns(header: Cells, rows: Sequence[Cells], form: Form) -> list[int] 
     if not chosen and _width(header) == 1 and any(len(row) > 1 for row in rows):
         return None
     if form.size and not _make_hands(chosen, rows, form):
-        chosen += [c for c in columns if c not in chosen and not c.named(_NO_CARDS) and c.mostly(form.count)]
+        others = [c for c in columns if c not in chosen and not c.named(_NO_CARDS) and c.mostly(form.count)]
+        if chosen and others:
+            log.warning(
+                f"the column {quote(others[0].title)} is read too, as {quote(chosen[0].title)} has too few cards"
+            )
+        chosen += others
     elif not chosen:
         chosen = _by_elimination(columns, form)
     if not form.size and len(chosen) > form.players and any(form.count(c) > 1 for x in chosen for c in x.cells):

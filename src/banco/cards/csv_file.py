@@ -55,7 +55,7 @@ def csv_pages(pages: Iterator[Page], form: Form, name: str) -> Iterator[Page]:
         # Delimiters and quotes separate cards anyway, so the text can be read as it is.
         yield from (replace(page, text=_COMMENT.sub("", page.text)) if "#" in page.text else page for page in body)
     else:
-        yield from gather(_hands(_rows(body, top.delimiter), columns, len(top.header), form), "line")
+        yield from gather(_hands(_rows(body, top.delimiter, form), columns, len(top.header), form), "line")
 
 
 def _find_top(text: str, form: Form) -> _Top:
@@ -67,7 +67,7 @@ def _find_top(text: str, form: Form) -> _Top:
 
 
 def _split_top(page: Page, delimiter: str, form: Form) -> _Top:
-    rows = list(islice(_rows([page], delimiter, strict=False), _ROWS_SAMPLED))
+    rows = list(islice(_rows([page], delimiter, form, strict=False), _ROWS_SAMPLED))
     cells = [row for _, row in rows]
     start = next((index + 1 for index, row in enumerate(cells) if uci.pair_columns(row)), None)
     if start is None and form.columns == UCI:
@@ -97,7 +97,7 @@ def _from_line(pages: Iterable[Page], first: int) -> Iterator[Page]:
             yield replace(page, text=page.text.split("\n", skipped)[-1], numbers=page.numbers[skipped:])
 
 
-def _rows(pages: Iterable[Page], delimiter: str, *, strict: bool = True) -> Iterator[Row]:
+def _rows(pages: Iterable[Page], delimiter: str, form: Form, *, strict: bool = True) -> Iterator[Row]:
     """The rows that are neither empty nor comments."""
     pages = iter(pages)
     first = next(pages)
@@ -106,13 +106,21 @@ def _rows(pages: Iterable[Page], delimiter: str, *, strict: bool = True) -> Iter
     line = start = first.numbers[0] if first.numbers else 1
     try:
         for cells in reader:
-            if not is_blank("".join(cells)) and not (cells[0].startswith("# ") and not names_cards(cells)):
+            if not is_blank("".join(cells)) and not _is_comment(cells, form):
                 yield line, cells
             line = start + reader.line_num
     except csv.Error:
         if strict:
             remedy = 'Put a " at each end of the cell, and double any " inside it.'
             raise InputError("a quoted cell does not end where it should", remedy, f"line {line}") from None
+
+
+def _is_comment(cells: Cells, form: Form) -> bool:
+    """A remark, or a hand struck out. A header, or an id or note in front of a hand, may also start with `# `."""
+    if not cells[0].startswith("# ") or names_cards(cells):
+        return False
+    struck_out = form.count(cells[0][2:]) and not cells[0][2:].strip().isdecimal()
+    return bool(struck_out) or not any(map(form.count, cells[1:]))
 
 
 def _hands(rows: Iterable[Row], columns: list[int] | None, width: int, form: Form) -> Iterator[tuple[int, str]]:
@@ -138,7 +146,7 @@ def _uci_pages(pages: Iterator[Page], delimiter: str, columns: list[int]) -> Ite
         else:
             # A quoted cell may run on into the next page.
             rest = chain([page], pages) if '"' in page.text else [page]
-            yield from gather(_uci_hands(_rows(rest, delimiter), columns), "line")
+            yield from gather(_uci_hands(_rows(rest, delimiter, Form()), columns), "line")
 
 
 def _uci_hands(rows: Iterable[Row], columns: list[int]) -> Iterator[tuple[int, str]]:

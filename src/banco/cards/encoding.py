@@ -39,7 +39,8 @@ def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
             raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", _REMEDY, f"line {line}") from None
         if controls := [text.index(control) for control in _CONTROLS if control in text]:
             line += text.count("\n", 0, min(controls))
-            raise InputError("this is binary data, or UTF-16 without a byte-order mark", _REMEDY, f"line {line}")
+            remedy = f"{_REMEDY} A hand of C structs needs the extension .bin."
+            raise InputError("this is binary data, or UTF-16 without a byte-order mark", remedy, f"line {line}")
         line += text.count("\n")
         yield text
 

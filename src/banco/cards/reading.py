@@ -74,13 +74,14 @@ def names_a_file(value: object, form: Form) -> bool:
 
 def _flatten(values: Sequence[object], form: Form) -> list[object]:
     """The hands and files among these values, and in their lists."""
-    if form.size != 1 and all(_is_part(value, form) for value in values):
+    whole_hands = form.size == 1 and all(form.count(str(value)) for value in values)
+    if not whole_hands and all(_is_part(value, form) for value in values):
         # A shell splits `Herz As` into two arguments, which a space joins again.
         return [" ".join(map(str, values))]
     hands: list[object] = []
     for value in values:
         items = list(value) if is_list(value) else [value]  # type: ignore[call-overload]
-        holds_hands = items and (is_list(items[0]) or form.size == 1 or not _is_part(items[0], form))
+        holds_hands = items and (form.size == 1 or not all(_is_part(item, form) for item in items))
         hands += items if holds_hands else [items]
     return hands
 
@@ -112,10 +113,23 @@ def _deals(pages: Iterable[Page], form: Form, *, in_bulk: bool = True) -> Iterat
 
         yield from scan(chain(head, pages), form.deck, form)
     elif 1 < lines < MANY and _a_card_a_line(head, form):
-        yield form.deal("".join(page.text for page in head))
+        yield _one_deal(head, form)
     else:
         for page in chain(head, pages):
             yield from filter(None, (page.deal(index, line, form) for index, line in enumerate(page.lines())))
+
+
+def _one_deal(pages: Sequence[Page], form: Form) -> Deal:
+    """A hand written a card a line."""
+    try:
+        return form.deal("".join(page.text for page in pages))
+    except InputError:
+        cards: Hand = ()
+        for page in pages:
+            for index, line in _filled_lines(page):
+                with at(page.place(index)):
+                    form.check(cards := cards + form.parse(line))
+        raise
 
 
 def _filled_lines(page: Page) -> Iterator[tuple[int, str]]:

@@ -94,6 +94,7 @@ def main() -> None:
     if sys.getfilesystemencoding() == "ascii":
         # Python was told to take a C locale at its word, and has garbled any ♥ or ö in the arguments.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    sys.stdout = sys.stdout or io.StringIO()  # None where it was closed before the start
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -15,7 +15,7 @@ Callback = Callable[..., None]
 
 force = click.option("--force", is_flag=True, help="Compute even what may take more than a minute or 4 GiB.")
 seed = click.option("--seed", metavar="N", help="Repeat a run. Without it or play.seed, a seed is drawn and printed.")
-seen = click.option("--seen", metavar="CARDS", help="Cards known to be out of the deck.")
+seen = click.option("--seen", multiple=True, metavar="CARDS", help="Cards known to be out of the deck.")
 shuffler = click.option(
     "--shuffler", default="fair", metavar="fair|ulm", help="ulm is a classroom shuffle, and is not fair."
 )

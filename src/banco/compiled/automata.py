@@ -19,7 +19,7 @@ from banco.rules.picks import View, named_jokers, views
 
 FAIL, MATCH = 0, 1  # states that nothing changes
 NEVER = 99  # more cards than any hand has
-MOST_STEPS = 400_000  # for one row
+MOST_STEPS = 1_000_000  # for one row
 
 Tally = tuple[int, ...]  # cards of each letter from 1 on, read in this stage
 _SAME = -1

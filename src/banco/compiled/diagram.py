@@ -49,7 +49,7 @@ def build_diagram(
             after = nodes[_LEFT] - takes
             fits = (takes >= held[symbol]) & (after >= sum(held[symbol + 1 :])) & (after <= sum(counts[symbol + 1 :]))
             work.append(int(np.count_nonzero(fits)) * len(nodes))
-            if sum(work) + work[-1] * (len(counts) - symbol) > seconds * NUMBERS_A_SECOND:
+            if _projected(work, len(counts), len(set(stages))) > seconds * NUMBERS_A_SECOND:
                 raise TooWide
             children = _children(automata, nodes, automata.letters[face], fits)
             _close(automata, children, stages[symbol + 1] - stages[symbol])
@@ -60,6 +60,13 @@ def build_diagram(
             levels.append(level.T)
             advance(1)
     return Diagram(tuple(levels), tuple(left), nodes[_BEST].copy())
+
+
+def _projected(work: list[int], levels: int, stages: int) -> float:
+    """The work of all levels. In the first half, they are taken to grow once more as they did over the last stage."""
+    earlier = work[max(len(work) - 2 - levels // stages, 0)]
+    growth = min(max(work[-1] / earlier, 1), 4) if 2 * len(work) < levels else 1
+    return sum(work) + work[-1] * growth * (levels - len(work))
 
 
 def _children(automata: Automata, nodes: Nodes, letters: NDArray[np.uint8], fits: NDArray[np.bool_]) -> Nodes:

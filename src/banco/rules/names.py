@@ -26,7 +26,7 @@ def deck_ranks(listed: Listed) -> tuple[str, ...]:
 
 
 def deck_suits(listed: Listed) -> tuple[str, ...]:
-    return _own_names([_STANDARD_SUITS.get(word.lower(), word) for word in _words(listed)], "suits", 16)
+    return _own_names([_STANDARD_SUITS.get(word.lower(), word) for word in _suit_words(listed)], "suits", 16)
 
 
 def some_ranks(listed: Listed, ranks: tuple[str, ...]) -> frozenset[int]:
@@ -44,7 +44,7 @@ def some_ranks(listed: Listed, ranks: tuple[str, ...]) -> frozenset[int]:
 
 def some_suits(listed: Listed, suits: tuple[str, ...]) -> frozenset[int]:
     known = {suit.casefold(): index for index, suit in enumerate(suits)}
-    words = _words(listed)
+    words = _words(listed) if str(listed).casefold() in known else _suit_words(listed)
     for word in words:
         if word.casefold() not in known and not (word.lower() in SUITS and set(suits) & set(SUITS)):
             raise InputError(f"the deck has no suit {quote(word)}", suggest(word, suits))
@@ -54,6 +54,11 @@ def some_suits(listed: Listed, suits: tuple[str, ...]) -> frozenset[int]:
 def _words(listed: Listed) -> list[str]:
     items = _DASH.sub("-", str(listed)).replace(",", " ").split() if isinstance(listed, str | int) else listed
     return [unicodedata.normalize("NFC", " ".join(str(item).split())) for item in items]
+
+
+def _suit_words(listed: Listed) -> list[str]:
+    """The text "hd" is two suits; the list ["hd"] is one name."""
+    return list(listed) if isinstance(listed, str) and set(listed.lower()) <= set(SUITS) else _words(listed)
 
 
 def _standard_span(word: str) -> Sequence[str]:

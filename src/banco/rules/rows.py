@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import Any
 
 from banco.amounts import amount
-from banco.cards.card import COLOURS, PIPS
+from banco.cards.card import COLOURS, PIPS, RANKS, SUITS
 from banco.cards.deck import Deck
+from banco.cards.parsing import as_hand
 from banco.errors import InputError, at, quote
 from banco.rules import names
 from banco.rules.decks import named_faces
@@ -46,7 +47,7 @@ def _row(keys: RowKeys, deck: Deck, hand_size: int) -> Row:
     if not name.strip() or len(name) > 200:
         raise InputError("a row's name has 1 to 200 characters", "Give it another.", "name")
     row = replace(_pick(keys, deck, hand_size), name=name, wilds=keys.wilds, exact=keys.exact)
-    if keys.ranks is not None:
+    if keys.ranks is not None and row.ranks is None:
         with at("ranks"):
             row = replace(row, ranks=names.some_ranks(keys.ranks, deck.ranks))
     if keys.suits is not None:
@@ -70,9 +71,11 @@ def _pick(keys: RowKeys, deck: Deck, hand_size: int) -> Row:
         return Row("", sum(group.size for group in groups), groups=tuple(groups))
     if keys.cards is not None:
         with at("cards"):
-            if not (faces := named_faces(keys.cards, deck)):
+            if not (cards := as_hand(keys.cards, deck)):
                 raise InputError("no card is named", 'Write cards such as "Qh Qh".')
-        return Row("", len(faces), cards=tuple(sorted(faces)))
+            if any(card not in deck.faces and card.rank in RANKS and card.suit in SUITS for card in cards):
+                return Row("", len(cards), ranks=frozenset())  # no hand reaches it, as `odds` will say
+            return Row("", len(cards), cards=tuple(sorted(named_faces(keys.cards, deck))))
     return Row("", keys.run or keys.size or hand_size, run=keys.run is not None)
 
 

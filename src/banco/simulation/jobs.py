@@ -121,7 +121,7 @@ class Matches(Job):
         """Also size the blocks, by a short pilot run that depends only on the game, the terms and the seed."""
         chunks, standing, rounds, matches = self.chunks(-1), self._start(), 0, 0
         while rounds < PILOT_ROUNDS:
-            chunk = next(chunks)
+            chunk = next(chunks)[: PILOT_ROUNDS - rounds]
             rounds += int(np.count_nonzero(chunk != VOID))
             matches += len(self._play(chunk, standing, len(chunk), np.zeros(3, np.int64)))
         self.block_size = 1 << max(int(matches * BLOCK_ROUNDS // rounds).bit_length() - 1, 0)

@@ -10,6 +10,6 @@ from banco.rules.game import Game
 @click.argument("hand", nargs=-1, required=True)
 @click.option("--up", metavar="CARD", help="The bank's up card, in blackjack.")
 @options.seen
-def advise(game: Game, out: Output, hand: tuple[str, ...], up: str | None, seen: str | None) -> None:
+def advise(game: Game, out: Output, hand: tuple[str, ...], up: str | None, seen: tuple[str, ...]) -> None:
     """Value every move in a hand, best first."""
     out.show(api.advise(game, " ".join(hand), up=up, seen=seen))

@@ -17,19 +17,21 @@ from banco.rules.toml import parse_value
     "banco odds poker --set cards=7 --holding 'Ah Kh 7h 2h 9c'",
     "banco odds perfect-pairs --vary deck.copies=2,6,8",
 )
-@click.option("--holding", metavar="CARDS", help="Cards already in the hand.")
+@click.option("--holding", multiple=True, metavar="CARDS", help="Cards already in the hand.")
 @options.seen
 @click.option("--matching", is_flag=True, help="Also count the hands that match each row, whatever they are rated as.")
-@click.option("--vary", metavar="KEY=A,B,…", help="Show the odds side by side for each value of a key.")
+@click.option("--vary", multiple=True, metavar="KEY=A,B,…", help="Show the odds side by side for each value of a key.")
 @click.option("--distribution", is_flag=True, help="In blackjack with splits, also give the chance of each net.")
 @options.force
-def odds(game: Game, out: Output, vary: str | None, **question: Any) -> None:
+def odds(game: Game, out: Output, vary: tuple[str, ...], **question: Any) -> None:
     """Count the exact odds of a round."""
-    if vary is None:
+    if len(vary) > 1:
+        raise click.UsageError("--vary takes one key. Fix the other with --set, and run it once for each value.")
+    if not vary:
         out.show(api.odds(game, **question))
         return
     with at("--vary"):
-        key, listed = split_change(vary)
+        key, listed = split_change(vary[0])
     # A comma inside quotes or brackets belongs to its value.
     values = re.findall(r"""(?:"[^"]*"|'[^']*'|\[[^]]*]|[^,])+""", listed)
     out.show(api.vary(game, key, [parse_value(value.strip()) for value in values], **question))

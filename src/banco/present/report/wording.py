@@ -136,6 +136,8 @@ def deck_in_words(game: Game) -> str:
 def row_in_words(game: Game, row: Row) -> str:
     if row.catch_all:
         return "any other hand"
+    if frozenset() in (row.ranks, row.suits, *(group.ranks for group in row.groups)):
+        return "cards that this deck lacks"
     parts = [_pick(game, row)]
     if row.ranks is not None:
         parts.append(f"each {_ranks(game, row.ranks)}" if len(row.ranks) == 1 else f"from {_ranks(game, row.ranks)}")
