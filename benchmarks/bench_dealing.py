@@ -6,6 +6,8 @@ from harness import Figure, bare_python, baseline, command, seconds
 
 import banco
 
+MATCHES = [("skat-poker", 50, 200, 10**6), ("skat-poker", 3, 20, 10**7), ("pair-plus", 3, 3, 5 * 10**7)]
+
 
 def rate(game, rounds, workers=1):
     """Rounds a second. A run of one round is the set-up, which the C program leaves out too."""
@@ -27,12 +29,12 @@ def run():
         "Seven-card poker, one worker", seven / c7, "× `baseline seven`", at_least=1.5, detail=millions(seven, c7)
     )
 
-    for player, bank, matches in (50, 200, 10**6), (3, 20, 10**7):
-        play = partial(banco.simulate, "skat-poker", player=player, bank=bank, workers=1)
+    for name, player, bank, matches in MATCHES:
+        play = partial(banco.simulate, name, player=player, bank=bank, seed=1, workers=1)
         took = seconds(partial(play, matches=matches)) - seconds(partial(play, matches=1))
-        found = matches * play(matches=matches).mean_rounds / took
-        what = f"Whole matches, {player} against {bank}"
-        yield Figure(what, found / skat, "× the rate of rounds", at_least=0.5, detail=millions(found))
+        length = play(matches=matches).mean_rounds
+        found, what = matches * length / took, f"Matches of `{name}`, {length:.0f} rounds long"
+        yield Figure(what, found / rate(name, 3e8), "× the rate of rounds", at_least=0.5, detail=millions(found))
 
     others = {
         "Jacks or Better": ("jacks-or-better", {}),

@@ -91,7 +91,7 @@ def test_any_bytes_give_cards_or_an_input_error(hand, layout, place, lost, inser
 
 @pytest.mark.parametrize("damaged", [(0, "spade"), (99, "hearts")])
 def test_a_card_with_both_fields_wrong_does_not_pass_for_filler(damaged):
-    with pytest.raises(InputError, match="record 2, at byte 12|the start of another card"):
+    with pytest.raises(InputError, match=r"record 2, at byte 12|the start of another card"):
         read(structs([(10, "cuori"), damaged]))
 
 

@@ -130,7 +130,7 @@ def test_any_text_gives_cards_or_an_input_error(text, suitless, own):
 
 def test_a_hand_may_be_text_a_card_or_a_list():
     assert as_hand("Ah Kd") == as_hand(["Ah", Card("K", "d")]) == (*as_hand(Card("A", "h")), Card("K", "d"))
-    for value in (None, 7, b"Ah", ["Ah", 7], {"Ah": 1}):
+    for value in (None, True, b"Ah", ["Ah", 7.5], {"Ah": 1}):
         with pytest.raises(InputError, match="is not a card"):
             as_hand(value)
 

@@ -117,3 +117,13 @@ def test_the_blackjack_trainer_keeps_json_clean(cli, monkeypatch):
 def test_a_chooser_must_return_an_option():
     with pytest.raises(banco.InputError, match="not offered"):
         banco.play("blackjack-duel", seed=1, choose=lambda advice: "hit")
+
+
+def test_a_closed_standard_input_stops_the_trainer(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert "stopped" in cli("play", "blackjack-duel", "--interactive", "--seed", 1).out
+
+
+def test_blackjack_cards_may_be_numbers_and_a_draw_game_has_no_up_card(cli):
+    assert banco.advise("blackjack", [10, 6], up=6) == banco.advise("blackjack", "T 6", up="6")
+    assert "the bank has no cards" in cli("advise", "jacks-or-better", "Ah Kh Qh 2c 2d", "--up", "T").err

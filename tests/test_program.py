@@ -140,3 +140,12 @@ def test_every_public_name_is_there_and_says_what_it_does():
 def test_a_closed_standard_output():
     done = subprocess.run([*BANCO, "games"], stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_ctrl_c_inside_a_kernel_is_an_interruption():
+    script = (
+        "import signal, banco; banco.risk('pair-plus');"
+        "signal.signal(signal.SIGALRM, signal.default_int_handler); signal.setitimer(signal.ITIMER_REAL, 0.7);"
+        "banco.risk('pair-plus', player=10_000, bank=10_000, rounds=10**6)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).stderr.endswith(b"KeyboardInterrupt\n")

@@ -10,6 +10,7 @@ from banco.kinds import kind_of
 from banco.rules.terms import Terms
 from banco.simulation import estimates, jobs, running
 from banco.simulation.dealer import SHUFFLE, VOID, Dealer
+from banco.simulation.matches import Matches
 
 
 class Scripted(Dealer):
@@ -60,7 +61,7 @@ def test_rounds_are_counted_like_a_plain_loop(outcomes, rounds):
 def test_matches_are_played_like_a_plain_loop(independent, given):
     dealer, terms = Scripted(["-2", "-1", "0", "0.95", "3/2"], 1, independent), Terms().given(*given)
     ends, lengths = zip(*plain_matches(dealer, terms, 2000), strict=True)
-    tally = jobs.Matches(dealer, 0, 2000, terms=terms).run(0)
+    tally = Matches(dealer, 0, 2000, terms=terms).run(0)
     assert tally.counts == [ends.count(end) for end in range(3)]
     assert tally.lengths == Counter(lengths)
     assert tally.sums == [sum(lengths), sum(length**2 for length in lengths)]
@@ -71,6 +72,11 @@ def test_the_workers_change_nothing_and_the_seed_does(what):
     one, three = (banco.simulate("skat-poker", workers=workers, **what) for workers in (1, 3))
     assert one == three
     assert one.to_dict() | {"seed": 0} != banco.simulate("skat-poker", seed=2, **what).to_dict() | {"seed": 0}
+
+
+def test_long_matches_keep_their_exact_mean_and_a_rounded_length():
+    tally = Matches(Scripted([0], 1, True), 0, 2, terms=Terms(rounds=30_001)).run(0)
+    assert (tally.counts, tally.sums[0], tally.lengths) == ([0, 0, 2], 60_002, {30_002: 2})
 
 
 def test_matches_agree_with_risk():

@@ -12,7 +12,7 @@ def known_cards(game: Game, **named: CardsLike | None) -> list[Hand]:
     hands: list[Hand] = []
     for name, cards in named.items():
         with at(name):
-            # Where there are no rows to look at suits, they may be left out.
-            hands.append(() if cards is None else as_hand(cards, game.deck, suitless=not game.rows))
+            # Suits may be left out where no row looks at them. An up card is the kind's to refuse.
+            hands.append(() if cards is None else as_hand(cards, game.deck, suitless=name == "up" or not game.rows))
             to_faces([card for hand in hands for card in hand], game.deck, game.play.notation)
     return hands

@@ -98,14 +98,14 @@ def _rounds(game: Game, seed: int, total: int) -> Plan:
 
 
 def _matches(game: Game, seed: int, total: int, terms: Terms) -> Plan:
-    from banco.simulation import jobs, summaries
+    from banco.simulation import matches, summaries
 
     kind = kind_of(game)
     dealer = kind.dealer()
     if dealer.nets is None:
         game.need_nets("match")
     check_ends(game, terms)
-    job = jobs.Matches(dealer, seed, total, terms=terms)
+    job = matches.Matches(dealer, seed, total, terms=terms)
     try:
         odds = kind.odds(Question(distribution=True, seconds=EXACT_SECONDS))
         risk = risk_from_odds(odds, terms, budget_seconds=EXACT_SECONDS)

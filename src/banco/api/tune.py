@@ -143,7 +143,8 @@ def _choices(game: Game, nets: tuple[Fraction, ...], kept: set[int], max_pay: Nu
             if most[row] < least[row]:
                 span = f"at least {written(floor + push)} and at most {written(most[row] + push)}"
                 cause = f"{quote(game.names[row])} would have to pay {span}, in steps of {written(gap)}"
-                raise InputError(cause, "Keep fewer rows, raise --max-pay, or use a smaller --step.")
+                why = "No row may come to pay less than a kept row below it, or more than one above it."
+                raise InputError(cause, f"{why} Keep fewer rows, raise --max-pay, or use a smaller --step.")
 
     from banco.exact.tune import Choices
 

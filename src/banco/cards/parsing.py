@@ -21,7 +21,7 @@ from banco.cards.vocabulary import (
 )
 from banco.errors import InputError, quote
 
-CardsLike = str | Card | Iterable[str | Card]
+CardsLike = str | Card | int | Iterable[str | Card | int]  # a number is a blackjack card
 
 EXAMPLES = "Ah, 10♦, queen of spades, Kreuz As or 12 cuori"
 
@@ -43,7 +43,7 @@ def as_hand(value: CardsLike, deck: Deck | None = None, *, suitless: bool = Fals
     items: Iterable[object] = value if listed else [value]  # type: ignore[assignment]
     cards: list[Card] = []
     for item in items:
-        if not isinstance(item, str | Card):
+        if not isinstance(item, str | Card | int) or isinstance(item, bool):
             raise InputError(f"{quote(item)} is not a card", 'Give cards as text: "Ah Kd", or ["Ah", "Kd"].')
         cards += parse_cards(str(item), deck, suitless=suitless)
     return tuple(cards)

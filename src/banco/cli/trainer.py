@@ -73,7 +73,7 @@ class Trainer:
 
     def _ask(self, prompt: str) -> str:
         self._say(f"  {prompt}, or q to quit: ", end="")
-        line = sys.stdin.buffer.readline(1000).decode(sys.stdin.encoding, "replace")
+        line = sys.stdin.buffer.readline(1000).decode(sys.stdin.encoding, "replace") if sys.stdin else ""
         if not line or not sys.stdin.isatty():
             self._say(line.strip())
         return line.strip().lower() if line else "q"
@@ -112,4 +112,6 @@ def _held_cards(advice: Advice, answer: str) -> Hand:
     numbered = {str(number): card for number, card in enumerate(advice.cards, 1)}
     if set(answer) <= {*numbered, " ", ","}:
         return tuple(card for number, card in numbered.items() if number in answer)
+    if answer.replace(" ", "").replace(",", "").isdecimal():
+        raise InputError(f"{quote(answer)} is not a choice", f"The cards have the numbers 1 to {len(numbered)}.")
     return parse_cards(answer, advice.game.deck)

@@ -13,7 +13,8 @@ from banco.rules import toml
 from banco.rules.building import build_game
 from banco.rules.editing import game_text
 from banco.rules.game import Game, Source
-from banco.simulation.jobs import Job, Matches, Tally
+from banco.simulation.jobs import Job, Tally
+from banco.simulation.matches import Matches
 from banco.simulation.running import Done
 
 FORMAT = 1

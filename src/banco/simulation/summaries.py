@@ -8,7 +8,8 @@ from banco.results.risk import Risk
 from banco.results.simulation import Hits, MatchSimulation, Simulation
 from banco.rules.game import Game
 from banco.simulation import estimates
-from banco.simulation.jobs import Matches, Rounds, Tally
+from banco.simulation.jobs import Rounds, Tally
+from banco.simulation.matches import Matches
 
 _SHARED_SHOE = (
     "Rounds of one shoe are not independent, so intervals count shoes. The exact figures are for a shuffle before "

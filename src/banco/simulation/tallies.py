@@ -69,7 +69,7 @@ def play_matches(
     limit: int,
     fresh_shoes: bool,
     standing: Numbers,
-    ends: Numbers,
+    capitals: Numbers,
     lengths: Numbers,
 ) -> int:
     """Play until the chunk or `lengths` is used up, and return the number of matches that ended.
@@ -85,8 +85,7 @@ def play_matches(
         capital += nets[outcome]
         rounds += outcome < SHUFFLE
         if u64(capital - stake) >= u64(everything - stake) or rounds == limit:
-            ends[0 if capital < stake else 1 if capital >= everything else 2] += 1
-            lengths[ended] = rounds
+            capitals[u64(ended)], lengths[u64(ended)] = capital, rounds
             capital, rounds, waiting, ended = start, 0, fresh_shoes, ended + 1
             if ended == len(lengths):
                 break
@@ -94,9 +93,22 @@ def play_matches(
     return ended
 
 
-def histogram(lengths: Numbers) -> tuple[Numbers, Numbers]:
-    """The lengths that occur, and how often."""
-    if lengths.max(initial=0) > 16 * len(lengths):
-        return np.unique(lengths, return_counts=True)
-    counts = np.bincount(lengths)
-    return np.flatnonzero(counts), counts[counts > 0]
+@kernel
+def count_matches(
+    capitals: Numbers, lengths: Numbers, stake: int, everything: int, ends: Numbers, short: Numbers
+) -> int:
+    """Count how these matches ended, and the lengths that `short` has room for.
+
+    The other lengths move to the front of `lengths`, and their number is returned.
+    """
+    broke = banks = long = 0
+    for match in range(len(lengths)):
+        broke += capitals[match] < stake
+        banks += capitals[match] >= everything
+    for length in lengths:
+        if length < len(short):
+            short[u64(length)] += 1
+        else:
+            lengths[long], long = length, long + 1
+    ends[0], ends[1], ends[2] = ends[0] + broke, ends[1] + banks, ends[2] + len(lengths) - broke - banks
+    return long

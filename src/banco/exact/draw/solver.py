@@ -40,7 +40,10 @@ class Solver:
         pays = [int(net * self.unit) for net in nets]
         if max(*map(abs, pays), BATCH) * max(self.common, comb(deck.size, size)) >= 2**62:
             cause = f"{deck.size:,} cards with these pays are past the limit: draws times pays must stay below 2^62"
-            raise InputError(cause, "Use a smaller shoe or rounder pays, or ask `banco advise` about one hand.")
+            if self.unit > BATCH:
+                remedy = f'The pays are counted in parts of 1/{self.unit:,}. Round them, or write them like "16/3".'
+                raise InputError(cause, remedy)
+            raise InputError(cause, "Use a smaller shoe or smaller pays, or ask `banco advise` about one hand.")
         self.tables = tables = supersets_of(game, deck, seconds)
         self._pays = np.array(pays, np.int64)
         self._sums = np.einsum("ij,j->i", tables.counts, self._pays)

@@ -88,9 +88,9 @@ class Flow:
         buffers[0, : self.cells.size] = self.cells
         ends = np.zeros((3, count))
         weights, floor = self.race.walk.weights, self.floor * SCALE
-        count, moved, cells = _play(buffers, self.cells.size, self.shifts, weights, starts, stops, floor, ends)
+        count, moved, left, right = _play(buffers, self.cells.size, self.shifts, weights, starts, stops, floor, ends)
         self._count(*ends[:, :count] / SCALE)
-        self.cells = cells * (1 - count * self.excess)
+        self.cells = buffers[count % 2, left:right] * (1 - count * self.excess)
         self.first += moved
         self.round += count
         self.seconds += count * each
@@ -120,6 +120,7 @@ class Flow:
 
     def _mark(self) -> Mark:
         walk = self.race.walk
+        self.seconds += self.cells.size * 1e-8
         below = np.concatenate(([0], self.cells.cumsum())) / SCALE + self.low
         base = self.round * walk.steps[0] + (self.first - 1) * walk.stride
         found = np.searchsorted(below, np.array(SHARES) - TIE).tolist()
@@ -137,19 +138,19 @@ def _play(
     stops: Wholes,
     floor: float,
     ends: Floats,
-) -> tuple[int, int, Floats]:
+) -> tuple[int, int, int, int]:
     """Play rounds from the `size` cells in `buffers[0]`, while there is room and a cell is left.
 
     Fills `ends` with what each round sends below, above and away. Returns the rounds played, how far the first
-    cell has moved, and the cells.
+    cell has moved, and where the cells lie in their buffer. (Ctrl-C while Numba returns an array is a SystemError.)
     """
     cells = buffers[0, :size]
-    moved = 0
+    moved, left, right = 0, 0, size
     for played in range(starts.size):
         start = max(starts[played] - moved, 0)
         stop = max(min(stops[played] - moved, cells.size + shifts[-1]), start)
         if not cells.size or stop - start > buffers.shape[1]:
-            return played, moved, cells
+            return played, moved, left, right
         for net in range(shifts.size):
             ends[0, played] += weights[net] * _total(cells[: max(start - shifts[net], 0)])
             ends[1, played] += weights[net] * _total(cells[max(stop - shifts[net], 0) :])
@@ -163,7 +164,7 @@ def _play(
         ends[2, played] = _total(after[:left]) + _total(after[right:])
         cells = after[left:right]
         moved += start + left
-    return starts.size, moved, cells
+    return starts.size, moved, left, right
 
 
 @summing_kernel
