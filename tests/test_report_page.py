@@ -43,7 +43,7 @@ def visit(browser, tmp_path):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_page_fits_any_screen(visit, kind):
     page = visit(kind)
-    for width in (360, 720, 1280):
+    for width in (360, 720, 860, 1280):
         page.set_viewport_size({"width": width, "height": 740})
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert page.evaluate(STICKING_OUT) == []
