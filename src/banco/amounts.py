@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational
@@ -56,6 +57,12 @@ def count(value: object, least: int = 1) -> int:
 
 def is_unlimited(value: object) -> bool:
     return value == math.inf or (isinstance(value, str) and value.strip().lower() == UNLIMITED)
+
+
+def common_step(numbers: Collection[Fraction]) -> Fraction:
+    """The largest amount that they are all whole multiples of, or 1 if they are all 0."""
+    common = math.lcm(*(number.denominator for number in numbers))
+    return Fraction(math.gcd(*(int(number * common) for number in numbers)) or 1, common)
 
 
 def written(number: Fraction | int) -> str:

@@ -3,6 +3,10 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+# Exact work past these is refused, unless it is forced.
+MOST_SECONDS = 60
+MOST_BYTES = 3 * 2**30  # in tables, which leaves room to work within 4 GiB
+
 
 class BancoError(Exception):
     """Anything that banco can explain. The command line prints it and exits 1."""

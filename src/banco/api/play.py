@@ -5,7 +5,7 @@ from collections.abc import Callable
 from banco.amounts import Number
 from banco.errors import InputError, quote
 from banco.kinds import kind_of
-from banco.kinds.base import Question
+from banco.kinds.base import Kind, Question
 from banco.results.advice import Advice, Option
 from banco.results.match import Match, Shuffle
 from banco.rules.game import Game
@@ -62,14 +62,14 @@ def sit_down(game: Game, terms: Terms, pile: Pile, choose: Person | None) -> Led
         raise kind.no_decisions()
     play_round = kind.table(pile, decide if choose else None)
     if not choose:
-        check_ends(game, terms)
+        check_ends(kind, terms)
     return Ledger(terms, play_round)
 
 
-def check_ends(game: Game, terms: Terms) -> None:
+def check_ends(kind: Kind, terms: Terms) -> None:
     """Refuse a match that has no finite mean length."""
     if terms.rounds is None:
-        odds = kind_of(game).odds(Question())
+        odds = kind.odds(Question())
         if odds.push == 1:
             raise InputError("every round is a push, so the match would never end", "Limit the rounds.", "rounds")
         if terms.bank is None and (odds.ev or 0) >= 0:

@@ -16,9 +16,10 @@ from banco.amounts import UNLIMITED, Number, written
 from banco.api.odds import odds
 from banco.api.risk import risk_from_odds, ruin_only
 from banco.api.simulate import simulate
-from banco.errors import InputError, at
+from banco.errors import MOST_SECONDS, InputError, at
 from banco.files import FilePath, check_writable, write_atomically
 from banco.kinds import kind_of
+from banco.kinds.base import Question
 from banco.results.odds import Odds, net_chances
 from banco.results.report import VOLATILITY, Report, ReturnRange, Ruin
 from banco.results.simulation import Simulation
@@ -61,7 +62,8 @@ def report(
     with at("sample"):
         sample = USUAL_SAMPLE if sample is None else amounts.count(sample)
 
-    kind, known = kind_of(game), odds(game, distribution=True, force=force)
+    kind = kind_of(game)  # one for the odds and the strategy, which share a solution
+    known = kind.odds(Question(distribution=True, seconds=math.inf if force else MOST_SECONDS))
     nets, deviation = net_chances(known), known.standard_deviation
     strategy, risk, ruin = None, None, list[Ruin]()
     notes: list[str] = []

@@ -7,13 +7,11 @@ from fractions import Fraction
 from banco import amounts
 from banco.amounts import Number
 from banco.api.odds import odds
-from banco.errors import InputError, at, quote
+from banco.errors import MOST_SECONDS, InputError, at, quote
 from banco.results.odds import Odds, net_chances
 from banco.results.risk import Risk
 from banco.rules.loading import GameLike, load_game
 from banco.rules.terms import Terms
-
-BUDGET_SECONDS = 60
 
 
 def risk(
@@ -45,7 +43,7 @@ def risk(
         if not 0 <= extra < 1:
             raise InputError(f"{quote(cash_back)} is not a part of the stake", "Give 0 or more, and less than 100%.")
     known = odds(game, distribution=True, force=force)
-    budget = math.inf if force else BUDGET_SECONDS
+    budget = math.inf if force else MOST_SECONDS
     if target is None:
         return risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
 
@@ -60,7 +58,7 @@ def risk(
 
 
 def risk_from_odds(
-    odds: Odds, terms: Terms, *, cash_back: Fraction = Fraction(0), budget_seconds: float = BUDGET_SECONDS
+    odds: Odds, terms: Terms, *, cash_back: Fraction = Fraction(0), budget_seconds: float = MOST_SECONDS
 ) -> Risk:
     """`odds` must have its distribution. Raises InputError at once if the work would pass the budget."""
     from banco.exact.risk.analysis import analyse, ruin_chance

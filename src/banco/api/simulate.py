@@ -74,7 +74,7 @@ def simulate(
 
 
 def _runner(stack: ExitStack, workers: int | str | None, scheduler: Any) -> "Runner":
-    from banco.simulation import cluster, running
+    from banco.simulation import running
 
     with at("workers"):
         threads = usable_cores() if workers is None else amounts.count(workers)
@@ -82,6 +82,8 @@ def _runner(stack: ExitStack, workers: int | str | None, scheduler: Any) -> "Run
             raise InputError(f"{threads:,} is past the limit of {MOST_WORKERS:,}", "Give the number of cores.")
     if scheduler is None:
         return partial(running.in_threads, threads)
+    from banco.simulation import cluster
+
     return partial(cluster.on_cluster, stack.enter_context(cluster.connect(scheduler)))
 
 
@@ -104,7 +106,7 @@ def _matches(game: Game, seed: int, total: int, terms: Terms) -> Plan:
     dealer = kind.dealer()
     if dealer.nets is None:
         game.need_nets("match")
-    check_ends(game, terms)
+    check_ends(kind, terms)
     job = matches.Matches(dealer, seed, total, terms=terms)
     try:
         odds = kind.odds(Question(distribution=True, seconds=EXACT_SECONDS))

@@ -27,6 +27,11 @@ class Deck:
     def faces(self) -> dict[Card, int]:
         return {card: face for face, card in enumerate(self.cards)}
 
+    @property
+    def joker(self) -> int:
+        """The joker's face, whether or not the deck has any."""
+        return len(self.counts) - 1
+
     @cached_property
     def wild(self) -> tuple[bool, ...]:
         """Whether each face is wild."""

@@ -44,13 +44,6 @@ def count_matching(game: Game, deck: Deck, held: Sequence[int], seconds: float) 
     return counts
 
 
-def by_outcome(game: Game, by_row: Sequence[int]) -> list[int]:
-    counts = [0] * len(game.names)
-    for outcome, count in zip(game.outcomes, by_row, strict=True):
-        counts[outcome] += count
-    return counts
-
-
 def count_paths(diagram: Diagram, held: Sequence[int], free: Sequence[int], rows: int) -> list[int]:
     """The hands of each row that have `held[symbol]` cards for certain, and may have any of `free[symbol]` more."""
     to_draw = int(diagram.left[0][0]) - sum(held)

@@ -8,6 +8,8 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from banco.amounts import common_step
+
 Floats = NDArray[np.float64]
 Nets = Mapping[Fraction, Fraction]
 
@@ -72,8 +74,7 @@ def _finer(grid: Grid, nets: Nets, rounds: int, limit: Fraction) -> Grid | None:
 def _grid(nets: Nets, rounds: int) -> Grid:
     """On the lattice of the nets if that fits, and else on a coarser one through the commonest net."""
     origin = max(nets, key=nets.__getitem__)
-    common = math.lcm(*(net.denominator for net in nets))
-    unit = Fraction(math.gcd(*(int((net - origin) * common) for net in nets)) or 1, common)
+    unit = common_step([net - origin for net in nets])
     steps = np.array([float((net - origin) / unit) for net in nets])
     chances = np.array(list(nets.values()), float)
     low, high = _window(steps, chances, rounds)

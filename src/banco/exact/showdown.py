@@ -17,13 +17,12 @@ from banco.compiled.jit import inlined, kernel
 from banco.compiled.multisets import Multisets, count_multisets, list_multisets, numbering
 from banco.compiled.rating import Rater
 from banco.compiled.symbols import find_symbols
-from banco.errors import too_large
+from banco.errors import MOST_BYTES, too_large
 from banco.rules.game import Game
 
 Residues = NDArray[np.uint64]
 
 SUBSETS_A_SECOND = 5e7
-MOST_BYTES = 3 * 2**30
 BATCH = 2**18
 # Counts are taken modulo as many of these as they need, and then put together again.
 MODULI = (2**64, *(2**31 - gap for gap in (1, 19, 61, 69, 85, 99, 105, 151)))

@@ -17,6 +17,8 @@ from fractions import Fraction
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
+from banco.amounts import common_step
+
 Nets = tuple[Fraction, ...]  # of each outcome
 Chances = tuple[Fraction, ...]  # of each outcome
 Point = tuple[int, ...]  # the steps by which each free row's net lies above its least
@@ -153,8 +155,7 @@ class _Program:
     def _constraint(self, limit: _Limit) -> LinearConstraint:
         """In whole numbers, so that the limits can be drawn in to the next mean that a table could have."""
         weights = [limit.chances[row] * self.choices.step for row in self.choices.least]
-        common = math.lcm(*(weight.denominator for weight in weights))
-        unit = Fraction(math.gcd(*(int(weight * common) for weight in weights)) or 1, common)
+        unit = common_step(weights)
         base = mean(limit.chances, self.choices.at((0,) * self.size))
         low = -math.inf if limit.low is None else math.ceil((limit.low - base) / unit)
         high = math.inf if limit.high is None else math.floor((limit.high - base) / unit)

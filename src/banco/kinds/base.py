@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from banco.cards.card import Card, Hand
-from banco.errors import InputError
+from banco.errors import MOST_SECONDS, InputError
 from banco.results.advice import Advice, Chooser
 from banco.results.odds import Odds
 from banco.results.strategy import Strategy
@@ -29,7 +29,7 @@ class Question:
     seen: Hand = ()
     matching: bool = False
     distribution: bool = False
-    seconds: float = 60  # work that would take longer is refused
+    seconds: float = MOST_SECONDS  # work that would take longer is refused
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ class Paytable(Kind):
         game, seconds = self.game, question.seconds
         deck, held = known_faces(game, question, game.cards)
         by_row = dealt.count_rows(game, deck, held, seconds)
-        odds = counted(game, game.names, dealt.by_outcome(game, by_row), game.nets)
+        odds = counted(game, game.names, game.by_outcome(by_row), game.nets)
         if question.matching:
             both = zip(odds.outcomes, dealt.count_matching(game, deck, held, seconds), strict=True)
             odds = replace(odds, outcomes=tuple(replace(outcome, matching=count) for outcome, count in both))

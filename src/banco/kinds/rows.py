@@ -32,9 +32,7 @@ def unreachable(game: Game, by_row: Sequence[int]) -> Iterator[str]:
 
 
 def _out_of_order(game: Game, by_row: Sequence[int]) -> Iterator[str]:
-    counts = dict.fromkeys(game.names, 0)
-    for row, count in zip(game.rows, by_row, strict=True):
-        counts[row.name] += count
+    counts = dict(zip(game.names, game.by_outcome(by_row), strict=True))
     if (game.rows[-1].net or 0) < 0:
         del counts[game.rows[-1].name]  # the hands that just lose have to come last
     commonest = game.names[0]

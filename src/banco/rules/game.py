@@ -1,5 +1,6 @@
 """A game: frozen data, already validated."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -100,6 +101,13 @@ class Game:
         """The net win of each outcome, or None for a table without pays."""
         nets = {row.name: row.net for row in self.rows if row.net is not None}
         return tuple(nets.values()) or None
+
+    def by_outcome(self, by_row: Sequence[int]) -> list[int]:
+        """Counts of rows, added up over those that share a name."""
+        counts = [0] * len(self.names)
+        for outcome, count in zip(self.outcomes, by_row, strict=True):
+            counts[outcome] += count
+        return counts
 
     def need_nets(self, purpose: str) -> tuple[Fraction, ...]:
         if self.nets is None:

@@ -16,7 +16,7 @@ class _Hand:
         self.naturals = Counter(face for face in faces if not deck.wild[face])
         self.ranks = Counter(face // len(deck.suits) for face in self.naturals.elements())
         self.wilds = len(faces) - self.naturals.total()
-        self.jokers = sum(face == len(deck.cards) - 1 for face in faces)
+        self.jokers = sum(face == deck.joker for face in faces)
 
     def picks(self, row: Row) -> Iterator[tuple[Pick, list[int]]]:
         """Each pick that meets the row, with the cards of each rank in the view that it was made from."""

@@ -29,7 +29,7 @@ def views(row: Row, deck: Deck) -> list[View]:
     ranks = allowed_ranks(row, deck)
     found = [{rank * width + suit: ANY_NUMBER for rank in ranks for suit in some} for some in families.values()]
     if row.cards:
-        named = Counter(face for face in row.cards if face < len(deck.cards) - 1)
+        named = Counter(face for face in row.cards if face != deck.joker)
         return [named] if any(named.keys() <= view.keys() for view in found if view) else []
     return [view for view in found if view]
 
@@ -40,7 +40,7 @@ def allowed_ranks(row: Row, deck: Deck) -> list[int]:
 
 
 def named_jokers(row: Row, deck: Deck) -> int:
-    return row.cards.count(len(deck.cards) - 1)
+    return row.cards.count(deck.joker)
 
 
 def spare_wilds(row: Row, deck: Deck, jokers: int, wilds: int) -> int:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import compress, product
 
 from banco.cards.deck import Deck
-from banco.exact.dealt import by_outcome, count_paths, hands_diagram
+from banco.exact.dealt import count_paths, hands_diagram
 from banco.results.advice import Option
 from banco.rules.game import Game
 
@@ -17,7 +17,7 @@ def rank_holds(game: Game, nets: Sequence[Fraction], deck: Deck, faces: Sequence
     found = []
     for stays in product((True, False), repeat=len(faces)):
         held = list(compress(faces, stays))
-        counts = by_outcome(game, count_paths(diagram, symbols.tally(held), free, len(game.rows)))
+        counts = game.by_outcome(count_paths(diagram, symbols.tally(held), free, len(game.rows)))
         chances = [Fraction(count, sum(counts)) for count in counts]
         found.append((sum(map(Fraction.__mul__, chances, nets), Fraction(0)), chances, held))
     found.sort(key=lambda hold: (hold[0], hold[1], len(hold[2])), reverse=True)

@@ -14,14 +14,13 @@ from banco.compiled.jit import kernel
 from banco.compiled.multisets import Multisets, count_multisets, list_multisets, numbering
 from banco.compiled.rating import Rater
 from banco.compiled.symbols import find_symbols
-from banco.errors import too_large
+from banco.errors import MOST_BYTES, too_large
 from banco.exact.draw.symmetry import weigh_deals
 from banco.rules.game import Game
 
 Numbers = NDArray[np.int64]
 
 DEALS_A_SECOND = 1.5e6
-MOST_BYTES = 3 * 2**30
 BATCH = 2**16
 
 

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from banco.amounts import common_step
 from banco.rules.terms import Terms
 
 Floats = NDArray[np.float64]
@@ -30,8 +31,7 @@ class Walk:
     @classmethod
     def of(cls, nets: Nets) -> "Walk":
         ordered = sorted(net for net in nets if nets[net])
-        common = math.lcm(*(net.denominator for net in ordered))
-        unit = Fraction(math.gcd(*(int(net * common) for net in ordered)) or 1, common)
+        unit = common_step(ordered)
         return cls(unit, tuple(int(net / unit) for net in ordered), tuple(nets[net] for net in ordered))
 
     def with_falls_cut(self, fatal: float) -> "Walk":

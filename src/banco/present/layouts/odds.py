@@ -12,7 +12,7 @@ def _odds(odds: Odds) -> Iterator[Block]:
     yield Heading(_title(odds))
     if odds.outcomes:
         yield outcomes_table(odds)
-    facts = ({"total count": figures.whole(odds.total)} if odds.total else {}) | summary(odds)
+    facts = summary(odds)
     yield Facts([(label, cell.text + _gloss(odds, label)) for label, cell in facts.items()])
     yield Table(("figure", "value"), facts.items(), use="csv")
     yield from (Note(note, "yellow") for note in odds.notes)
@@ -28,7 +28,6 @@ def _comparison(result: Comparison) -> Iterator[Block]:
             for o in odds.outcomes
             if o.matching is not None
         }
-        | ({("figure", "total count"): figures.whole(odds.total)} if odds.total else {})
         | {("figure", label): cell for label, cell in summary(odds).items()}
         for odds in result.results
     ]
@@ -66,7 +65,8 @@ def summary(odds: Odds) -> dict[str, Cell]:
         "hit frequency": (odds.hit_frequency, figures.percent),
         "standard deviation": (odds.standard_deviation, lambda deviation: figures.fixed(deviation, 4)),
     }
-    return {label: cell(value) for label, (value, cell) in found.items() if value is not None}
+    total = {"total count": figures.whole(odds.total)} if odds.total else {}
+    return total | {label: cell(value) for label, (value, cell) in found.items() if value is not None}
 
 
 def _gloss(odds: Odds, label: str) -> str:

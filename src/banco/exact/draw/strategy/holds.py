@@ -49,7 +49,7 @@ class Holds:
 
     @cached_property
     def jokers(self) -> Numbers:
-        return _each(self.faces == len(self.deck.cards) - 1)
+        return _each(self.faces == self.deck.joker)
 
     @cached_property
     def ranks(self) -> NDArray[np.int16]:

@@ -14,9 +14,8 @@ from banco.exact.draw.supersets import Supersets
 
 Fitted = tuple["Line", Indexes]  # with the holds that it fits
 
-VARIANTS = [300] * 25 + [
-    40
-] * 25  # the most that each plain line gets, in their order of use; the rest get only themselves
+# The most that each plain line gets, in their order of use. The rest get only themselves.
+VARIANTS = [300] * 25 + [40] * 25
 
 
 @dataclass(frozen=True)
