@@ -6,7 +6,7 @@ import pickle
 import time
 import warnings
 from collections.abc import Generator, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -102,7 +102,7 @@ def on_cluster(client: Any, job: Job, blocks: range) -> Generator[Tally, None, N
             yield from _result(client, task)
     except BancoError:
         raise
-    except (Exception, CancelledError) as error:
+    except Exception as error:
         remedy = "Check the scheduler and the workers' logs. With --checkpoint, a new run goes on from here."
         raise BancoError(f"the cluster failed: {error!r:.300}", remedy, "scheduler") from None
 

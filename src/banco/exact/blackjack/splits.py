@@ -29,6 +29,7 @@ from banco.exact.blackjack.hands import (
 )
 from banco.exact.blackjack.shortage import check_split
 from banco.exact.blackjack.spot import DOUBLE, HIT, STAND, Spot
+from banco.rules.game import TIE_NETS
 
 _MOST_DRAWN = 48  # more than one hand and the bank can draw
 
@@ -72,7 +73,7 @@ def _payback(spot: Spot, pair: int, stakes: Floats) -> float:
     # What the bank takes depends on few traits of the two hands, so it is worked out once for each sort.
     (is_paired, pair_cards, size, total), sort = _sorts(paired, drawn[:, pair], SIZE[hands] - 1, TOTAL[hands])
     (bank_pair_cards, bank_size, score), bank_sort = _sorts(bank.counts[:, pair], bank.size, bank.score)
-    tie = {"bank": 2, "push": 1, "player": 0}[spot.game.ties]
+    tie = 1 - TIE_NETS[spot.game.ties]
     taken = copies[is_paired, pair_cards + bank_pair_cards[:, None], size + bank_size[:, None]]
     taken *= np.array([0.0, tie, 2])[np.sign(score[:, None] - total) + 1]
     taken /= np.maximum(falling(shoe.sum() - size, bank.size[-1]), 1)[bank_size]
