@@ -3,7 +3,7 @@
 from harness import Figure, baseline, command, one_core, seconds
 
 import banco
-from banco.exact.blackjack import bank, splits
+from banco.kinds.blackjack import bank, splits
 
 # Eric Farmer's C++ analyser takes as long for the six-deck game as the baseline takes for this many rounds.
 FARMER_ROUNDS = 47e6

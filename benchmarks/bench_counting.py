@@ -8,9 +8,9 @@ from harness import Figure, baseline, command, one_core, scratch, seconds
 from icepool_poker import count_sevens
 
 import banco
-from banco.compiled.automata import build_automata
-from banco.exact.draw import supersets
-from banco.rules.picks import views
+from banco import store
+from banco.ranking.automata import build_automata
+from banco.ranking.picks import views
 
 LARGE = {
     "Seven cards with two jokers": ["poker", "--set", "cards=7", "--set", "deck.jokers=2"],
@@ -27,8 +27,9 @@ HARDER_DRAWS = {
 
 
 def afresh(game, changes=()):
-    for cached in (build_automata, views, supersets._kept, supersets._size):
+    for cached in (build_automata, views):
         cached.cache_clear()
+    store.tables.clear()
     return banco.odds(banco.load_game(game, changes))
 
 

@@ -12,13 +12,13 @@ import pytest
 import banco
 from banco.cli.main import COMMANDS
 from banco.results.odds import net_chances
-from banco.rules.loading import built_in_names
+from banco.rules.sources import built_in_names
 
 GAMES = built_in_names()
 
 
 def arguments_for(command, game):
-    size = game.cards or 2
+    size = game.outline.cards or 2
     cards = [str(card) for card in banco.shuffle(game, seed=1).cards]
     first, second = " ".join(cards[:size]), " ".join(cards[size : 2 * size])
     if command == "tune":  # an edge that can be had: the present one
@@ -27,7 +27,7 @@ def arguments_for(command, game):
         "play": ["--rounds", 5],
         "rate": [first],
         "judge": [first, second],
-        "advise": [first] + ([] if game.rows else ["--up", cards[size]]),
+        "advise": [first] + ([] if game.outline.cards else ["--up", cards[size]]),
         "risk": ["--player", 10, "--bank", 10, "--rounds", 50],
         "simulate": ["--rounds", 1000],
         "report": ["-o", "report.xlsx", "--rounds", 50],
@@ -38,7 +38,7 @@ def why_not(command, game):
     """Words of the refusal, where the question has no meaning."""
     if command in ("advise", "strategy") and game.kind in ("paytable", "showdown"):
         return "no decisions"
-    if command in ("play", "risk", "tune") and game.kind == "paytable" and game.nets is None:
+    if command in ("play", "risk", "tune") and game.kind == "paytable" and game.rules.nets is None:
         return "--set kind=showdown"
     return "pay" if command == "tune" and game.kind in ("showdown", "blackjack") else None
 
@@ -71,10 +71,10 @@ def test_each_cell_works_or_says_why_not(cli, name, command):
 @pytest.mark.parametrize("name", GAMES)
 def test_counts_add_up(name):
     game = banco.load_game(name)
-    odds, deals = banco.odds(game, distribution=True), math.comb(game.deck.size, game.cards)
+    odds, deals = banco.odds(game, distribution=True), math.comb(game.deck.size, game.outline.cards)
     assert sum(outcome.probability for outcome in odds.outcomes) == pytest.approx(1, abs=1e-12)
-    if game.rows:
-        draws = [math.comb(game.deck.size - game.cards, drawn) for drawn in range(game.cards + 1)]
+    if game.outline.cards:
+        draws = [math.comb(game.deck.size - game.outline.cards, drawn) for drawn in range(game.outline.cards + 1)]
         per_deal = {"paytable": 1, "showdown": draws[-1], "draw": math.lcm(*draws)}[game.kind]
         assert sum(outcome.count for outcome in odds.outcomes) == odds.total == deals * per_deal
     if odds.ev is not None:
@@ -90,7 +90,7 @@ def test_simulation_fits_the_exact_odds(name):
 @pytest.mark.parametrize("name", GAMES)
 def test_money_and_cards_are_conserved(name):
     game = banco.load_game(name)
-    if game.kind == "paytable" and game.nets is None:
+    if game.kind == "paytable" and game.rules.nets is None:
         game = banco.load_game(game, {"kind": "showdown"})
     stock = Counter(banco.shuffle(game, seed=1).cards)
     for seed in range(5):

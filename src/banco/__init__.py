@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from banco.api.convert import convert, read_hand
     from banco.api.games import games, show
     from banco.api.judge import judge, judge_deals, points
+    from banco.api.loading import load_game
     from banco.api.odds import odds, vary
     from banco.api.play import play, shuffle
     from banco.api.rate import matches, rate, rate_array
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from banco.cards.card import Card
     from banco.errors import BancoError, InputError, Interrupted
     from banco.rules.game import Game
-    from banco.rules.loading import load_game
 
 # Each name is imported when it is first used, so that `import banco` is quick.
 _HOMES = {
@@ -43,7 +43,7 @@ _HOMES = {
     "cards.card": ["Card"],
     "errors": ["BancoError", "InputError", "Interrupted"],
     "rules.game": ["Game"],
-    "rules.loading": ["load_game"],
+    "api.loading": ["load_game"],
 }
 
 __all__ = [

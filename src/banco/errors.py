@@ -48,12 +48,15 @@ def quote(value: object, longest: int = 60) -> str:
     return repr(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
-    """The remedy for a misspelt `word`: the nearest known one, or else a list of them."""
+def suggest(word: str, known: Iterable[str], prefix: str = "") -> str:
+    """The remedy for a misspelt `word`: the nearest known one, or else a list of them.
+
+    A `prefix` that they all have is shown but not compared, or it would make any two words seem alike.
+    """
     import difflib
 
-    spelling = {name.casefold(): name for name in known}
-    if near := difflib.get_close_matches(word.casefold()[:100], spelling, n=1):
+    spelling = {name.casefold(): prefix + name for name in known}
+    if near := difflib.get_close_matches(word.casefold()[:100], spelling, n=1, cutoff=0.65):
         return f"Did you mean {quote(spelling[near[0]])}?"
     names = list(spelling.values())
     return f"Choose from: {', '.join(names[:20])}{', …' if len(names) > 20 else '.'}"

@@ -7,17 +7,17 @@ from dataclasses import replace
 from typing import get_args
 
 from banco.api.forms import hand_form
-from banco.cards import binary
+from banco.api.loading import GameLike, load_game
 from banco.cards.card import Hand, Notation
-from banco.cards.hand_file import SUFFIXES, suffix
 from banco.cards.notation import spell, spell_hand
-from banco.cards.reading import HandLike, hand_of_file, one_hand
 from banco.errors import InputError, at, quote, suggest
 from banco.files import FilePath, write_atomically
+from banco.handfiles import binary
+from banco.handfiles.hand_file import SUFFIXES, suffix
+from banco.handfiles.reading import HandLike, hand_of_file, one_hand
 from banco.present.document import Table
 from banco.present.spreadsheet import write_csv
 from banco.results.convert import Conversion
-from banco.rules.loading import GameLike, load_game
 
 
 def read_hand(path: FilePath, *, columns: str | None = None, record_size: int | str | None = None) -> Hand:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from banco import amounts
-from banco.cards.binary import RECORD_SIZES
-from banco.cards.form import UCI, Form
 from banco.errors import InputError, at, quote
+from banco.handfiles.binary import RECORD_SIZES
+from banco.handfiles.form import UCI, Form
 from banco.rules.game import Game
 
 
@@ -13,7 +13,9 @@ def hand_form(game: Game | None, columns: str | None = None, record_size: int | 
     form = Form(columns=_columns(columns), record_size=_record_size(record_size))
     if game is None:
         return form
-    return replace(form, deck=game.deck, size=game.cards, notation=game.play.notation, suitless=not game.rows)
+    return replace(
+        form, deck=game.deck, size=game.outline.cards, notation=game.play.notation, suitless=game.outline.suitless
+    )
 
 
 def _columns(value: object) -> str:

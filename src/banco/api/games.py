@@ -1,8 +1,9 @@
 """The built-in games, and a game's file."""
 
+from banco.api.loading import GameLike, load_game
 from banco.results.games import GameFile, Games, Listing
 from banco.rules.editing import game_text
-from banco.rules.loading import GameLike, built_in_names, load_game
+from banco.rules.sources import built_in_names
 
 
 def games() -> Games:

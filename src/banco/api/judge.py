@@ -4,15 +4,19 @@ from collections import Counter
 from dataclasses import replace
 
 from banco.api.forms import hand_form
+from banco.api.loading import GameLike, load_game
 from banco.cards.card import PIPS, total
-from banco.cards.form import Deal, Form
-from banco.cards.hand_file import label
-from banco.cards.reading import HandLike, names_a_file, one_hand, read_file
 from banco.errors import InputError, at
 from banco.files import FilePath
+from banco.handfiles.form import Deal, Form
+from banco.handfiles.hand_file import label
+from banco.handfiles.reading import HandLike, names_a_file, one_hand, read_file
+from banco.kinds import kind_of
+from banco.kinds.base import Scoring
 from banco.results.judge import Deals, Verdict
-from banco.rules.loading import GameLike, load_game
-from banco.table.verdict import PUSH, TIE_GOES_TO, verdict, winner
+
+PUSH = 0
+TIE_GOES_TO = {"bank": 1, "player": 2, "push": PUSH}
 
 
 def judge(
@@ -36,7 +40,16 @@ def judge(
         with at("" if is_file else places[-1]):
             hands.append(one_hand(hand, form))
     with at(" and ".join(places)):
-        return verdict(loaded, form.check(*hands))
+        deal = form.check(*hands)
+    scoring = kind_of(loaded).scoring()
+    ahead, (bank, player_side) = _ahead(scoring, deal), map(scoring.side, deal.hands, deal.faces)
+    return Verdict(loaded, ahead or TIE_GOES_TO[loaded.ties], ahead == PUSH, (bank, player_side))
+
+
+def _ahead(scoring: Scoring, deal: Deal) -> int:
+    """The player with the better hand, before any rule for ties. Player 1 is the bank."""
+    first, second = (scoring.strength(deal.hands[side], deal.faces[side], bank=not side) for side in (0, 1))
+    return PUSH if first == second else 1 if first > second else 2
 
 
 def judge_deals(game: GameLike, file: FilePath, *, columns: str | None = None) -> Deals:
@@ -46,15 +59,16 @@ def judge_deals(game: GameLike, file: FilePath, *, columns: str | None = None) -
     """
     loaded = load_game(game)
     wins: Counter[int] = Counter()
-    rater = None
+    scoring, rater = kind_of(loaded).scoring(), None
     for batch in read_file(file, replace(hand_form(loaded, columns), players=2)):
         if isinstance(batch, Deal):
-            wins[winner(loaded, batch)] += 1
+            wins[_ahead(scoring, batch) or TIE_GOES_TO[loaded.ties]] += 1
             continue
-        from banco.compiled.rating import Rater
+        from banco.ranking.rating import Rater
 
-        rater = rater or Rater(loaded)
-        first, second = rater.strengths(batch[:, : loaded.cards]), rater.strengths(batch[:, loaded.cards :])
+        assert scoring.ranking  # only hands of a fixed size are read in bulk
+        rater = rater or Rater(scoring.ranking)
+        first, second = rater.strengths(batch[:, : scoring.size]), rater.strengths(batch[:, scoring.size :])
         for side, won in ((1, first > second), (2, first < second), (TIE_GOES_TO[loaded.ties], first == second)):
             wins[side] += int(won.sum())
     return Deals(loaded, wins.total(), {"1": wins[1], "2": wins[2], "push": wins[PUSH]})

@@ -1,9 +1,9 @@
 """Cards that a question says are in a hand, or out of the deck."""
 
-from banco.cards.card import Hand
+from banco.cards.card import Card, Hand
 from banco.cards.checking import to_faces
 from banco.cards.parsing import CardsLike, as_hand
-from banco.errors import at
+from banco.errors import InputError, at
 from banco.rules.game import Game
 
 
@@ -12,7 +12,15 @@ def known_cards(game: Game, **named: CardsLike | None) -> list[Hand]:
     hands: list[Hand] = []
     for name, cards in named.items():
         with at(name):
-            # Suits may be left out where no row looks at them. An up card is the kind's to refuse.
-            hands.append(() if cards is None else as_hand(cards, game.deck, suitless=name == "up" or not game.rows))
+            # Suits may be left out where the game does not look at them. An up card is the kind's to refuse.
+            hands.append(
+                () if cards is None else as_hand(cards, game.deck, suitless=name == "up" or game.outline.suitless)
+            )
             to_faces([card for hand in hands for card in hand], game.deck, game.play.notation)
     return hands
+
+
+def up_card(shown: Hand) -> Card | None:
+    if len(shown) > 1:
+        raise InputError(f"the bank shows one card, not {len(shown)}", "Give other known cards with --seen.", "up")
+    return shown[0] if shown else None

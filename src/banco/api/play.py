@@ -3,16 +3,20 @@
 from collections.abc import Callable
 
 from banco.amounts import Number
+from banco.api.known import known_cards
+from banco.api.loading import GameLike, load_game
+from banco.api.terms import match_terms
+from banco.cards.checking import to_faces
+from banco.cards.parsing import CardsLike
 from banco.errors import InputError, quote
 from banco.kinds import kind_of
 from banco.kinds.base import Kind, Question
+from banco.playing.match import Ledger, Stopped
+from banco.playing.shuffles import Pile, new_pile
 from banco.results.advice import Advice, Option
 from banco.results.match import Match, Shuffle
 from banco.rules.game import Game
-from banco.rules.loading import GameLike, load_game
 from banco.rules.terms import Terms
-from banco.table.match import Ledger, Stopped
-from banco.table.shuffles import Pile, new_pile
 
 Person = Callable[[Advice], Option | None]
 
@@ -34,22 +38,29 @@ def play(
     seed: int | str | None = None,
     shuffler: str = "fair",
     choose: Person | None = None,
+    top: CardsLike | None = None,
 ) -> Match:
     """One match. What is not given comes from the game's `[play]`; `bank` and `rounds` may be "unlimited".
 
     Decisions follow best play, unless `choose` takes them: it is given the advice for each, and returns one of
-    its options, or None to stop the match.
+    its options, or None to stop the match. The first round is dealt from the cards `top`, in their order.
     """
     game = load_game(game)
-    pile = new_pile(game.deck, shuffler, seed, game.play.seed)
-    ledger = sit_down(game, game.play.terms.given(player, bank, rounds), pile, choose)
+    pile = stacked_pile(game, shuffler, seed, top)
+    ledger = sit_down(kind_of(game), match_terms(game, player, bank, rounds), pile, choose)
     played = tuple(ledger)
     return Match(game, pile.seed, ledger.terms, played, ledger.end, pile.notes)
 
 
-def sit_down(game: Game, terms: Terms, pile: Pile, choose: Person | None) -> Ledger:
+def stacked_pile(game: Game, shuffler: str, seed: int | str | None, top: CardsLike | None) -> Pile:
+    pile = new_pile(game.deck, shuffler, seed, game.play.seed)
+    (cards,) = known_cards(game, top=top)
+    pile.stacked = to_faces(cards, game.deck, game.play.notation)
+    return pile
+
+
+def sit_down(kind: Kind, terms: Terms, pile: Pile, choose: Person | None) -> Ledger:
     """A match that is ready to be played, round by round."""
-    kind = kind_of(game)
 
     def decide(advice: Advice) -> Option:
         if choose is None or (option := choose(advice)) is None:
@@ -60,7 +71,7 @@ def sit_down(game: Game, terms: Terms, pile: Pile, choose: Person | None) -> Led
 
     if choose and not kind.has_decisions:
         raise kind.no_decisions()
-    play_round = kind.table(pile, decide if choose else None)
+    play_round = kind.rounds(pile, decide if choose else None)
     if not choose:
         check_ends(kind, terms)
     return Ledger(terms, play_round)

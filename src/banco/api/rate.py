@@ -3,27 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from banco.api.forms import hand_form
-from banco.cards.card import Hand
-from banco.cards.form import Deal
-from banco.cards.reading import Batch, HandLike, one_hand, read_hands
+from banco.api.loading import GameLike, load_game
 from banco.errors import InputError, quote, suggest
+from banco.handfiles.form import Deal
+from banco.handfiles.reading import Batch, HandLike, one_hand, read_hands
+from banco.kinds import kind_of
+from banco.kinds.base import Scoring
 from banco.results.rate import Rated, Ratings
 from banco.rules.game import Game
-from banco.rules.loading import GameLike, load_game
-from banco.rules.matching import matched, outcome
-from banco.table.verdict import by_points
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from banco.compiled.rating import Rater
-
-_NATURAL, _BUST = "natural", "bust"
-_TOTALS = (_NATURAL, *(f"{points} points" for points in range(21, 1, -1)), _BUST)
+    from banco.ranking.rating import Rater
 
 
 def rate(
@@ -33,7 +29,7 @@ def rate(
     columns: str | None = None,
     record_size: int | str | None = None,
 ) -> Ratings:
-    """Rate hands by the game's rows or, in blackjack, by their points.
+    """Rate hands by the game's rows or by their points, as its kind does.
 
     Each of `hands` is a typed hand, a list of cards, the path of a file, "-" for standard input, or a list of these.
     `summary` keeps only the counts, so that memory does not grow with a file. `columns` is "uci", or the names of a
@@ -42,7 +38,8 @@ def rate(
     loaded = load_game(game)
     if not hands:
         raise InputError("there is no hand to rate", 'Give one, like "Ah Kh Qh Jh Th", or a file of hands.')
-    rating = _Rating(loaded)
+    scoring = kind_of(loaded).scoring()
+    rating = _Rating(loaded, scoring)
     batches = read_hands(hands, hand_form(loaded, columns, record_size))
     rated = None
     counts: Counter[str] = Counter()
@@ -52,7 +49,8 @@ def rate(
     else:
         rated = tuple(hand for batch in batches for hand in rating.hands(batch))
         counts.update(hand.hand for hand in rated)
-    return Ratings(loaded, {name: counts[name] for name in loaded.names or filter(counts.get, _TOTALS)}, rated)
+    listed = scoring.names if scoring.tests or scoring.ranking else filter(counts.get, scoring.names)
+    return Ratings(loaded, {name: counts[name] for name in listed}, rated, scoring.tests)
 
 
 def matches(game: GameLike, hand: HandLike, row: str) -> bool:
@@ -60,12 +58,12 @@ def matches(game: GameLike, hand: HandLike, row: str) -> bool:
 
     A last row without conditions matches only a hand that no other row does.
     """
-    loaded = _with_rows(game)
-    alike = [name for name in loaded.names if name.casefold() == str(row).casefold()]
+    loaded, scoring = _with_rows(game)
+    alike = [name for name in scoring.names if name.casefold() == str(row).casefold()]
     if row not in alike and len(alike) != 1:
-        raise InputError(f"this game has no row {quote(row)}", suggest(str(row), loaded.names), "row")
+        raise InputError(f"this game has no row {quote(row)}", suggest(str(row), scoring.names), "row")
     form = hand_form(loaded)
-    (rated,) = _Rating(loaded).hands(form.check(one_hand(hand, form)))
+    (rated,) = _Rating(loaded, scoring).hands(form.check(one_hand(hand, form)))
     return (row if row in alike else alike[0]) in (rated.hand, *rated.matches)
 
 
@@ -77,69 +75,57 @@ def rate_array(game: GameLike, hands: "ArrayLike") -> "NDArray[np.object_]":
     """
     import numpy as np
 
-    from banco.cards.bulk import from_array
+    from banco.handfiles.bulk import from_array
 
-    loaded = _with_rows(game)
+    loaded, scoring = _with_rows(game)
     try:
         array = np.asarray(hands)
     except ValueError:
-        raise InputError("the hands differ in length", f"Give {loaded.cards} cards in each.") from None
+        raise InputError("the hands differ in length", f"Give {scoring.size} cards in each.") from None
     faces = from_array(array, loaded.deck, hand_form(loaded))
-    return np.array(loaded.names, object)[_Rating(loaded).rater.outcomes(faces)]
+    return np.array(scoring.names, object)[_Rating(loaded, scoring).rater.outcomes(faces)]
 
 
-def _with_rows(game: GameLike) -> Game:
+def _with_rows(game: GameLike) -> tuple[Game, Scoring]:
     loaded = load_game(game)
-    if not loaded.rows:
+    scoring = kind_of(loaded).scoring()
+    if not scoring.tests and not scoring.ranking:
         raise InputError(f"a {loaded.kind} game has no rows", "Use banco.points or banco.rate.", loaded.source.origin)
-    return loaded
+    return loaded, scoring
 
 
 class _Rating:
-    """Rates a single hand by the plain reading of the rows, and an array of them by compiled tables."""
+    """Rates a single hand by the plain reading of the rules, and an array of them by compiled tables."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, scoring: Scoring) -> None:
+        self.game, self.scoring = game, scoring
 
     @cached_property
     def rater(self) -> "Rater":
-        from banco.compiled.rating import Rater
+        from banco.ranking.rating import Rater
 
-        return Rater(self.game)
+        if self.scoring.ranking is None:
+            raise InputError("this game's hands have no fixed size", "Rate them one by one with banco.rate.")
+        return Rater(self.scoring.ranking)
 
     def counts(self, batch: Batch) -> dict[str, int]:
         if isinstance(batch, Deal):
             return {hand.hand: 1 for hand in self.hands(batch)}
         import numpy as np
 
-        return dict(zip(self.game.names, np.bincount(self.rater.outcomes(batch)).tolist(), strict=False))
+        return dict(zip(self.scoring.names, np.bincount(self.rater.outcomes(batch)).tolist(), strict=False))
 
     def hands(self, batch: Batch) -> Iterable[Rated]:
-        if not isinstance(batch, Deal):
-            return self._many(batch)
-        (cards,), (faces,) = batch
-        if self.game.rows:
-            return [Rated(cards, *self._reading(faces))]
-        return [self._by_points(cards)]
-
-    def _reading(self, faces: list[int]) -> tuple[Any, ...]:
-        """A hand's row, matches and net."""
-        row = outcome(self.game, faces)
-        return self.game.names[row], matched(self.game, faces), self.game.nets[row] if self.game.nets else None
+        return map(self.scoring.rate, *batch) if isinstance(batch, Deal) else self._many(batch)
 
     def _many(self, hands: "NDArray[np.int16]") -> Iterator[Rated]:
         import numpy as np
 
         card = self.game.deck.cards.__getitem__
         # Hands that match the same rows and are rated alike share one reading.
-        kinds = np.column_stack([self.rater.outcomes(hands), np.packbits(self.rater.matching(hands), axis=1)])
-        readings: dict[bytes, tuple[Any, ...]] = {}
-        for faces, kind in zip(hands.tolist(), map(bytes, kinds.tolist()), strict=True):
-            if kind not in readings:
-                readings[kind] = self._reading(faces)
-            yield Rated(tuple(map(card, faces)), *readings[kind])
-
-    def _by_points(self, cards: Hand) -> Rated:
-        hand = by_points(self.game, cards)
-        name = _NATURAL if hand.natural else _BUST if hand.bust else f"{hand.points} points"
-        return Rated(cards, name, (), points=hand.points)
+        keys = np.column_stack([self.rater.outcomes(hands), np.packbits(self.rater.matching(hands), axis=1)])
+        readings: dict[bytes, Rated] = {}
+        for faces, key in zip(hands.tolist(), map(bytes, keys.tolist()), strict=True):
+            cards = tuple(map(card, faces))
+            reading = readings.get(key) or readings.setdefault(key, self.scoring.rate(cards, faces))
+            yield Rated(cards, reading.hand, reading.matches, reading.net)

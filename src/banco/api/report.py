@@ -7,28 +7,28 @@ from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import cast
 
 from banco import __version__, amounts, seeds
 from banco.amounts import UNLIMITED, Number, written
-from banco.api.odds import odds
+from banco.api.loading import GameLike, with_wager
 from banco.api.risk import risk_from_odds, ruin_only
-from banco.api.simulate import simulate
+from banco.api.runs import running
+from banco.api.simulate import deal_rounds
+from banco.api.terms import match_terms
 from banco.errors import MOST_SECONDS, InputError, at
 from banco.files import FilePath, check_writable, write_atomically
 from banco.kinds import kind_of
 from banco.kinds.base import Question
+from banco.present.document import Note
+from banco.present.report import SUFFIXES, render
+from banco.present.words import deck_in_words
 from banco.results.odds import Odds, net_chances
 from banco.results.report import VOLATILITY, Report, ReturnRange, Ruin
-from banco.results.simulation import Simulation
 from banco.rules.command_line import game_words, shell_line
 from banco.rules.game import Game
-from banco.rules.loading import GameLike, load_game
 from banco.rules.terms import Terms
 
-WRITERS = {".html": "page", ".htm": "page", ".xlsx": "workbook"}  # modules of present.report
 USUAL_SEED = 1  # not drawn, so that the same command writes the same file
 USUAL_SAMPLE = 10**7
 HORIZONS = tuple(10**power for power in range(2, 8))
@@ -40,29 +40,30 @@ _TOO_LONG = "too large to compute quickly. Use fewer rounds or --rounds unlimite
 
 def report(
     game: GameLike,
-    output: FilePath,
+    output: FilePath | None = None,
     *,
     player: Number | None = None,
     bank: Number | None = None,
     rounds: Number | None = None,
     seed: int | str | None = None,
     sample: Number | None = None,
+    wager: str | None = None,
     force: bool = False,
 ) -> Report:
-    """Write a game's maths report to `output`, a web page (`.html`) or a workbook (`.xlsx`), and return its figures.
+    """The figures of a game's maths report. With `output`, also write it as a page (`.html`) or a workbook (`.xlsx`).
 
     `player`, `bank` and `rounds` override the game's `[play]` table for the match that the report follows.
     `sample` rounds (ten million if not given) are simulated from `seed` (else the game's, else 1).
     `force` computes even what may take more than a minute.
     """
-    game = load_game(game)
-    suffix = _checked_suffix(output)
-    terms = game.play.terms.given(player, bank, rounds)
+    game = with_wager(game, wager)
+    suffix = ".html" if output is None else _checked_suffix(output)
+    terms = match_terms(game, player, bank, rounds)
     seed = seeds.choose_seed(seed, USUAL_SEED if game.play.seed is None else game.play.seed)
     with at("sample"):
         sample = USUAL_SAMPLE if sample is None else amounts.count(sample)
 
-    kind = kind_of(game)  # one for the odds and the strategy, which share a solution
+    kind = kind_of(game)  # one for all parts, which share its solution
     known = kind.odds(Question(distribution=True, seconds=math.inf if force else MOST_SECONDS))
     nets, deviation = net_chances(known), known.standard_deviation
     strategy, risk, ruin = None, None, list[Ruin]()
@@ -76,9 +77,11 @@ def report(
             risk = risk_from_odds(known, terms, budget_seconds=seconds)
             with _or_left_out("curve of ruin against bankroll", notes, _TOO_LONG):
                 ruin = _ruin_curve(known, terms, seconds / BANKROLLS)
+    with running(game, seed) as run:
+        simulation = deal_rounds(kind, run, sample, known)
     found = Report(
         game=game,
-        output=os.fspath(output),
+        output=None if output is None else os.fspath(output),
         command=_command(game, terms, seed, sample, force, suffix),
         version=__version__,
         seed=seed,
@@ -90,15 +93,18 @@ def report(
         volatility_index=None if deviation is None else VOLATILITY * deviation,
         best_play=kind.has_decisions,
         odds=known,
-        hands=_one_hand(game, force) if game.rows and not kind.pays_by_row else None,
+        hands=kind.one_hand(),
         ranges=tuple(_range(known, horizon) for horizon in HORIZONS if nets),
         strategy=strategy,
         risk=risk,
         ruin_by_bankroll=tuple(ruin),
-        simulation=cast(Simulation, simulate(game, rounds=sample, seed=seed)),
-        notes=tuple(notes),
+        simulation=simulation,
+        notes=(*notes, *kind.caveats),
+        rules=(Note(deck_in_words(game)), *kind.words()),
+        hits=kind.hits,
     )
-    write_atomically(output, import_module(f"banco.present.report.{WRITERS[suffix]}").render(found))
+    if output is not None:
+        write_atomically(output, render(found, suffix))
     return found
 
 
@@ -108,8 +114,8 @@ def _checked_suffix(output: FilePath) -> str:
         raise InputError("this is not the name of a file", remedy, "output")
     check_writable(output)
     suffix = Path(output).suffix.lower()
-    if suffix not in WRITERS:
-        pdf = " For a PDF, print the page from a browser." * (suffix == ".pdf")
+    if suffix not in SUFFIXES:
+        pdf = " For a PDF, print the page from a browser." if suffix == ".pdf" else ""
         raise InputError("the name does not say which form of report to write", remedy + pdf, os.fspath(output))
     return suffix
 
@@ -128,17 +134,15 @@ def _command(game: Game, terms: Terms, seed: int, sample: int, force: bool, suff
     for name in ("player", "bank", "rounds"):
         if (value := getattr(terms, name)) != getattr(game.play.terms, name):
             words += [f"--{name}", UNLIMITED if value is None else written(value)]
-    words += ["--sample", str(sample)] * (sample != USUAL_SAMPLE) + ["--force"] * force
+    if sample != USUAL_SAMPLE:
+        words += ["--sample", str(sample)]
+    if force:
+        words.append("--force")
     return shell_line([*words, "--seed", str(seed), "-o", f"report{suffix}"])
 
 
-def _one_hand(game: Game, force: bool) -> Odds:
-    unpaid = tuple(replace(row, net=None) for row in game.rows)
-    return odds(replace(game, kind="paytable", rows=unpaid), force=force)
-
-
 def _range(known: Odds, rounds: int) -> ReturnRange:
-    from banco.exact.returns import total_net
+    from banco.ruin.returns import total_net
 
     total = total_net(net_chances(known), rounds, (0.05, 0.5, 0.95))
     q05, q50, q95 = (float(1 + net / Fraction(rounds)) for net in total.quantiles)

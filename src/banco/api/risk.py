@@ -6,11 +6,13 @@ from fractions import Fraction
 
 from banco import amounts
 from banco.amounts import Number
-from banco.api.odds import odds
+from banco.api.loading import GameLike, with_wager
+from banco.api.terms import match_terms
 from banco.errors import MOST_SECONDS, InputError, at, quote
-from banco.results.odds import Odds, net_chances
+from banco.kinds import kind_of
+from banco.kinds.base import Question
+from banco.results.odds import Odds, net_chances, round_outcomes
 from banco.results.risk import Risk
-from banco.rules.loading import GameLike, load_game
 from banco.rules.terms import Terms
 
 
@@ -22,6 +24,7 @@ def risk(
     rounds: Number | None = None,
     ruin: Number | None = None,
     cash_back: Number | None = None,
+    wager: str | None = None,
     force: bool = False,
 ) -> Risk:
     """The chance that the player goes broke, that the bank does or that neither does, and how long it takes.
@@ -30,10 +33,11 @@ def risk(
     `cash_back` ("1%" or 0.01) is added to every round's net, out of the bank.
     `ruin` ("5%" or 0.05) finds `bankroll`, the least whole capital that keeps `player_broke` within it. The other
     figures are then for that capital, unless `player` is given or no capital is enough.
+    `wager` names a side wager, to be taken as the whole game.
     `force` computes even what may take more than a minute.
     """
-    game = load_game(game)
-    terms = game.play.terms.given(player, bank, rounds)
+    game = with_wager(game, wager)
+    terms = match_terms(game, player, bank, rounds)
     with at("ruin"):
         target = None if ruin is None else amounts.share(ruin)
         if target is not None and not 0 < target < 1:
@@ -42,12 +46,13 @@ def risk(
         extra = Fraction(0) if cash_back is None else amounts.share(cash_back)
         if not 0 <= extra < 1:
             raise InputError(f"{quote(cash_back)} is not a part of the stake", "Give 0 or more, and less than 100%.")
-    known = odds(game, distribution=True, force=force)
-    budget = math.inf if force else MOST_SECONDS
+    kind, budget = kind_of(game), math.inf if force else MOST_SECONDS
+    kind.check_pays("match")
+    known = kind.odds(Question(distribution=True, seconds=budget))
     if target is None:
         return risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
 
-    from banco.exact.risk.analysis import least_bankroll
+    from banco.ruin.analysis import least_bankroll
 
     bankroll, least = least_bankroll(_nets(known, extra), terms, float(target), budget)
     if bankroll is not None and player is None:
@@ -61,7 +66,7 @@ def risk_from_odds(
     odds: Odds, terms: Terms, *, cash_back: Fraction = Fraction(0), budget_seconds: float = MOST_SECONDS
 ) -> Risk:
     """`odds` must have its distribution. Raises InputError at once if the work would pass the budget."""
-    from banco.exact.risk.analysis import analyse, ruin_chance
+    from banco.ruin.analysis import analyse, ruin_chance
 
     share = budget_seconds / 3 if odds.estimated else budget_seconds
     found = replace(analyse(odds.game, _nets(odds, cash_back), terms, share), cash_back=cash_back)
@@ -71,18 +76,16 @@ def risk_from_odds(
         low, high = min(found.player_broke_low, *chances), max(found.player_broke_high, *chances)
         found = replace(found, exact=False, player_broke_low=low, player_broke_high=high)
         notes.append(
-            "The chances of a round's nets after a split are estimated, so these figures are too. The mean net is "
+            "The chances of a round's nets are partly estimated, so these figures are too. The mean net is "
             "exact. The range for the player comes from the 95% intervals of those chances."
         )
-    if not odds.game.rows:
-        raises = ", and the player can always afford to double or split" * (min(net_chances(odds)) < -1)
-        notes.append(f"Every round is dealt from a full shoe{raises}.")
-    return replace(found, notes=tuple(notes))
+    kind = kind_of(odds.game)
+    return replace(found, notes=(*notes, *kind.match_notes(odds), *kind.caveats))
 
 
 def ruin_only(odds: Odds, terms: Terms, budget_seconds: float) -> tuple[float, bool]:
     """`player_broke` and whether it is exact, without the cost of the median and the quantiles."""
-    from banco.exact.risk.analysis import ruin_chance
+    from banco.ruin.analysis import ruin_chance
 
     chance, exact = ruin_chance(_nets(odds, Fraction(0)), terms, budget_seconds)
     return chance, exact and not odds.estimated
@@ -90,8 +93,6 @@ def ruin_only(odds: Odds, terms: Terms, budget_seconds: float) -> tuple[float, b
 
 def _nets(odds: Odds, cash_back: Fraction) -> dict[Fraction, Fraction]:
     chances = net_chances(odds)
-    if not chances:
-        odds.game.need_nets("match")
     if odds.estimated and odds.ev is not None:
         # Ruin hangs on the mean above all, and that is known exactly: lean the estimated chances until they have it.
         mean = sum(net * chance for net, chance in chances.items())
@@ -103,8 +104,8 @@ def _nets(odds: Odds, cash_back: Fraction) -> dict[Fraction, Fraction]:
 def _stretched(odds: Odds, wider: bool) -> Odds:
     """`odds` with each estimated chance at the end of its interval that makes the nets spread more, or less."""
     outcomes = []
-    for outcome in odds.outcomes:
+    for outcome in round_outcomes(odds):
         far = abs((outcome.net or 0) - (odds.ev or 0)) > (odds.standard_deviation or 0)
         end = outcome.probability_high if far == wider else outcome.probability_low
         outcomes.append(outcome if end is None else replace(outcome, probability=end))
-    return replace(odds, outcomes=tuple(outcomes))
+    return replace(odds, nets=tuple(outcomes))

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING
 
 from banco import amounts
 from banco.amounts import Number, written
+from banco.api.loading import GameLike, load_game
 from banco.api.odds import odds
 from banco.errors import BancoError, InputError, at, quote, suggest
 from banco.files import FilePath, check_writable, write_atomically
 from banco.kinds import kind_of
+from banco.kinds.base import Pays
 from banco.results.odds import Odds
 from banco.results.tune import Tuning
 from banco.rules.editing import game_text
 from banco.rules.game import Game
-from banco.rules.loading import GameLike, load_game
 
 if TYPE_CHECKING:
-    from banco.exact.tune import Choices, Found
+    from banco.tuning.search import Choices, Found
 
 FINEST_STEP = Fraction(1, 1000)
 
@@ -34,44 +35,55 @@ def tune(
     max_pay: Number | None = None,
     step: Number = 1,
     output: FilePath | None = None,
+    only: str | Iterable[str] = (),
+    wager: str | None = None,
 ) -> Tuning:
     """The pay table with a house edge of `edge` ("3%" or 0.03) that changes the present pays least in total.
 
     `tolerance` is in percentage points, with or without the sign: 0.05 and "0.05%" are the same.
     Losing rows and the rows named in `keep` stay as they are. Every other row gets a multiple of `step`, from a push
-    up to `max_pay`, and no row comes to pay less than one below it. In a draw game the edge holds under best play
+    up to `max_pay`, and no row comes to pay less than one below it. With decisions the edge holds under best play
     for the new pays, but the change may not be the least. `output` is a path for the new game file.
+    `only` names the only rows to change. In a table game, `wager` names the wager: a side wager is tuned to its own
+    edge, and a main one to the round's.
     Raises InputError, with the nearest edges that can be had, if there is no such table.
     """
     game = load_game(game)
-    nets = _nets(game)
+    pays = kind_of(game).pays(wager)
+    nets, moving = pays.nets, pays.moving
     target, slack = _window(edge, tolerance)
-    choices = _choices(game, nets, _kept(game, keep), max_pay, step)
+    choices = _choices(game, pays, _fixed(pays, keep, only), max_pay, step)
     if output is not None:
         check_writable(output)
 
-    from banco.exact.tune import search
+    from banco.tuning.search import search
+
+    def changes(table: tuple[Fraction, ...]) -> dict[str, object]:
+        return {
+            key: game.pays(new) for key, new, old in zip(pays.keys, table, nets, strict=False) if key and new != old
+        }
 
     @cache
     def valued(table: tuple[Fraction, ...]) -> Odds:
-        changed = zip(game.names, table, nets, strict=True)
-        return odds(load_game(game, {f"pays.{name}": game.pays(new) for name, new, old in changed if new != old}))
+        return odds(load_game(pays.game, changes(table)))
 
-    moving = kind_of(game).has_decisions
-    found = search(choices, -target - slack, slack - target, lambda table: _chances(valued(table if moving else nets)))
+    found = search(
+        choices, -target - slack, slack - target, lambda table: pays.weights(valued(table if moving else nets))
+    )
     if found.nets is None:
         raise _out_of_reach(found, target, slack, moving)
     after = valued(found.nets)
     if after.ev_exact is None or abs(after.ev_exact + target) > slack:
         raise BancoError("the exact odds of the new pays do not have the edge", "This is a fault in banco.")
+    tuned = _described(load_game(game, changes(found.nets)), game, pays.game.wager, -after.ev_exact)
     if output is not None:
-        write_atomically(output, game_text(after.game).encode())
+        write_atomically(output, game_text(tuned).encode())
     distance = choices.distance(found.nets)
     least = not distance or (found.proven and not moving)
     why = "Best play moves with the pays" if moving else "The search ran out of time"
     return Tuning(
-        game=after.game,
-        pays={name: game.pays(net) for name, net in zip(game.names, found.nets, strict=True)},
+        game=tuned,
+        pays={name: game.pays(net) for name, net in zip(pays.names, found.nets, strict=False)},
         house_edge=float(-after.ev_exact),
         house_edge_exact=-after.ev_exact,
         distance=distance,
@@ -82,19 +94,17 @@ def tune(
         after=after,
         output=None if output is None else os.fspath(output),
         notes=() if least else (f"{why}, so a smaller change may exist. The edge is exact for the new pays.",),
+        old_pays={name: game.pays(net) for name, net in zip(pays.names, nets, strict=False)},
+        wager=wager,
     )
 
 
-def _nets(game: Game) -> tuple[Fraction, ...]:
-    if kind_of(game).pays_by_row:
-        return game.need_nets("edge to tune")
-    example = "ties=bank,push,player" if game.rows else "rules.natural_pays=1,1.2,1.5"
-    remedy = f"Compare its rules with `banco odds --vary`, as in --vary {example}."
-    raise InputError(f"a {game.kind} game has no pay table to tune: its rules set its edge", remedy, game.source.origin)
-
-
-def _chances(known: Odds) -> tuple[Fraction, ...]:
-    return tuple(Fraction(outcome.count or 0, known.total or 1) for outcome in known.outcomes)
+def _described(tuned: Game, old: Game, wager: str, edge: Fraction) -> Game:
+    """The tuned game, with an `about` that cannot name the old pays."""
+    if tuned == old or not old.about:
+        return tuned
+    what = f"The wager {wager}" if wager else "The pays"
+    return load_game(tuned, {"about": f"{what} {'is' if wager else 'are'} tuned to a house edge of {float(edge):.2%}."})
 
 
 def _window(edge: Number, tolerance: Number) -> tuple[Fraction, Fraction]:
@@ -111,19 +121,33 @@ def _window(edge: Number, tolerance: Number) -> tuple[Fraction, Fraction]:
     return target, points / 100
 
 
-def _kept(game: Game, keep: str | Iterable[str]) -> set[int]:
-    rows = {name.casefold(): row for row, name in enumerate(game.names)}
-    kept = set()
-    for name in map(str, [keep] if isinstance(keep, str) else keep):
+def _fixed(pays: Pays, keep: str | Iterable[str], only: str | Iterable[str]) -> set[int]:
+    """The places of the pays that stay as they are."""
+    kept, chosen = _places(pays.names, keep, "keep"), _places(pays.names, only, "only")
+    settable = {place for place, key in enumerate(pays.keys) if key is not None}
+    for place in sorted(chosen):
+        if place in kept:
+            raise InputError(f"{quote(pays.names[place])} is also kept", "Name it in --only or in --keep.", "only")
+        if pays.nets[place] < 0 or place not in settable:
+            cause = f"{quote(pays.names[place])} has no pay to tune"
+            raise InputError(cause, "Name a row that wins or pushes, or first give it a pay with --set.", "only")
+    return set(range(len(pays.nets))) - ((chosen or settable) - kept)
+
+
+def _places(names: Sequence[str], named: str | Iterable[str], flag: str) -> set[int]:
+    rows = {name.casefold(): row for row, name in enumerate(names)}
+    places = set()
+    for name in map(str, [named] if isinstance(named, str) else named):
         if name.casefold() not in rows:
-            raise InputError(f"there is no row {quote(name)}", suggest(name, game.names), "keep")
-        kept.add(game.names.index(name) if name in game.names else rows[name.casefold()])
-    return kept
+            raise InputError(f"there is no row {quote(name)}", suggest(name, names), flag)
+        places.add(names.index(name) if name in names else rows[name.casefold()])
+    return places
 
 
-def _choices(game: Game, nets: tuple[Fraction, ...], kept: set[int], max_pay: Number | None, step: Number) -> "Choices":
+def _choices(game: Game, pays: Pays, kept: set[int], max_pay: Number | None, step: Number) -> "Choices":
     """Each free row's range: from a push or the kept rows below it, up to the cap or the kept rows above it."""
-    push = game.pays(Fraction(0))
+    push, nets = game.pays(Fraction(0)), pays.nets
+    neighbours = [row for row in kept if row < len(pays.names)]  # the others are another wager's
     with at("step"):
         gap = amounts.amount(step, "1 or 0.5")
         if gap < FINEST_STEP:
@@ -136,17 +160,17 @@ def _choices(game: Game, nets: tuple[Fraction, ...], kept: set[int], max_pay: Nu
     for row, net in enumerate(nets):
         if net < 0 or row in kept:
             continue
-        floor = max([Fraction(0), *(nets[other] for other in kept if other > row and nets[other] <= net)])
+        floor = max([Fraction(0), *(nets[other] for other in neighbours if other > row and nets[other] <= net)])
         least[row] = math.ceil((floor + push) / gap) * gap - push
-        if tops := caps + [nets[other] for other in kept if other < row and nets[other] >= net]:
+        if tops := caps + [nets[other] for other in neighbours if other < row and nets[other] >= net]:
             most[row] = min(tops)
             if most[row] < least[row]:
                 span = f"at least {written(floor + push)} and at most {written(most[row] + push)}"
-                cause = f"{quote(game.names[row])} would have to pay {span}, in steps of {written(gap)}"
+                cause = f"{quote(pays.names[row])} would have to pay {span}, in steps of {written(gap)}"
                 why = "No row may come to pay less than a kept row below it, or more than one above it."
                 raise InputError(cause, f"{why} Keep fewer rows, raise --max-pay, or use a smaller --step.")
 
-    from banco.exact.tune import Choices
+    from banco.tuning.search import Choices
 
     return Choices(nets, gap, least, most)
 

@@ -7,15 +7,17 @@ from typing import Any, get_args
 
 import click
 
+from banco.api.loading import load_game
 from banco.cards.card import Notation
 from banco.cli.output import Output
-from banco.rules.loading import load_game
 
 Callback = Callable[..., None]
 
 force = click.option("--force", is_flag=True, help="Compute even what may take more than a minute or 4 GiB.")
 seed = click.option("--seed", metavar="N", help="Repeat a run. Without it or play.seed, a seed is drawn and printed.")
 seen = click.option("--seen", multiple=True, metavar="CARDS", help="Cards known to be out of the deck.")
+up = click.option("--up", metavar="CARD", help="The bank's up card, in blackjack.")
+wager = click.option("--wager", metavar="NAME", help="Take this side wager as the whole game, at a stake of 1.")
 shuffler = click.option(
     "--shuffler", default="fair", metavar="fair|ulm", help="ulm is a classroom shuffle, and is not fair."
 )

@@ -1,12 +1,26 @@
-"""The kinds of game. This is the one place that dispatches on `kind`."""
+"""The registry of kinds. Outside its own folder, a kind is named here and nowhere else."""
 
 from importlib import import_module
 
 from banco.kinds.base import Kind
 from banco.rules.game import Game
 
+# Each kind's class, by module and name, so that a command imports only the kind that it is asked about.
+KINDS = {
+    "paytable": ("banco.kinds.paytable.kind", "Paytable"),
+    "draw": ("banco.kinds.draw.kind", "Draw"),
+    "showdown": ("banco.kinds.showdown.kind", "Showdown"),
+    "blackjack": ("banco.kinds.blackjack.kind", "Blackjack"),
+}
+USUAL_KIND = "paytable"  # of a file that names none
+
+
+def kind_named(name: str) -> type[Kind]:
+    module, title = KINDS[name]
+    kind: type[Kind] = getattr(import_module(module), title)
+    return kind
+
 
 def kind_of(game: Game) -> Kind:
-    """The class named after the game's kind, from the module of that name."""
-    kind: type[Kind] = getattr(import_module(f"banco.kinds.{game.kind}"), game.kind.capitalize())
-    return kind(game)
+    """A new owner for the game's solution. Ask it all questions that should share one."""
+    return kind_named(game.kind)(game)

@@ -1,24 +1,33 @@
 """The questions that a kind of game answers.
 
-A kind joins `table`, `exact` and `simulation`, which know nothing of one another. It imports the last two
-inside its methods, so that a command loads NumPy, Numba and SciPy only if it needs them.
+A kind imports its solver and its dealer inside its methods, so that a command loads NumPy, Numba and SciPy only if it
+needs them.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from msgspec import Struct
 
 from banco.cards.card import Card, Hand
-from banco.errors import MOST_SECONDS, InputError
-from banco.results.advice import Advice, Chooser
+from banco.errors import MOST_SECONDS, InputError, quote
+from banco.playing.match import PlayRound
+from banco.playing.shuffles import Pile
+from banco.results.advice import Advice, Chooser, Option
+from banco.results.judge import Side
 from banco.results.odds import Odds
+from banco.results.rate import Rated
 from banco.results.strategy import Strategy
-from banco.rules.game import Game
-from banco.table.match import PlayRound
-from banco.table.shuffles import Pile
+from banco.rules.game import Edit, Game
+from banco.rules.schema import GameKeys
 
 if TYPE_CHECKING:
-    from banco.simulation.dealer import Dealer
+    from banco.present.document import Block
+    from banco.ranking.ranking import Ranking
+    from banco.simulation.dealer import Dealer, NetDealer
 
 
 @dataclass(frozen=True)
@@ -30,37 +39,153 @@ class Question:
     matching: bool = False
     distribution: bool = False
     seconds: float = MOST_SECONDS  # work that would take longer is refused
+    up: Card | None = None
+
+
+@dataclass(frozen=True)
+class Situation:
+    """What `advise` is asked. The cards are already checked against the deck."""
+
+    hand: Hand
+    seen: Hand = ()
+    up: Card | None = None
+    after: tuple[str, ...] = ()  # the moves made so far
+    doubled: bool = False
+
+
+class Scoring(ABC):
+    """How `rate` and `judge` value hands. A hand comes as cards, and as their faces."""
+
+    size: int = 0  # of a hand; 0 allows any
+    names: tuple[str, ...]  # all that a hand can be rated as, best first
+    tests: tuple[str, ...] = ()  # the names of the rows with conditions
+    ranking: "Ranking | None" = None  # rates hands of `size` cards in bulk, where a game goes by rows
+
+    @abstractmethod
+    def rate(self, cards: Hand, faces: Sequence[int]) -> Rated: ...
+
+    @abstractmethod
+    def side(self, cards: Hand, faces: Sequence[int]) -> Side:
+        """The hand as a verdict shows it."""
+
+    @abstractmethod
+    def strength(self, cards: Hand, faces: Sequence[int], *, bank: bool) -> tuple[int, ...]:
+        """Of two hands, the one with the larger strength wins."""
+
+
+@dataclass(frozen=True)
+class Pays:
+    """The pays that `tune` may change, best first. The game's value is the sum of each net times its weight."""
+
+    names: tuple[str, ...]
+    nets: tuple[Fraction, ...]
+    keys: tuple[str | None, ...]  # that --set takes for each; None for a pay that cannot be set
+    # The weights under best play for the odds given. Past `names`, `nets` and these may go on with other wagers' lines.
+    weights: Callable[[Odds], tuple[Fraction, ...]]
+    moving: bool  # whether best play, and so the weights, can change with the pays
+    game: Game  # whose edge is tuned: the game itself, or one of its side wagers
 
 
 @dataclass(frozen=True)
 class Kind(ABC):
+    """One game's answers. It owns the game's solution, which is built when first needed and then asked again."""
+
     game: Game
 
-    has_decisions = False
-    pays_by_row = True
+    keys: ClassVar[type[GameKeys]]  # the top-level keys of its files
+    key_tables: ClassVar[Mapping[str, type[Struct]]] = {}  # its own tables with fixed keys, by prefix, such as "rules."
+    hits: ClassVar[str] = ""  # for a report: what the counts of `odds` count
+    # The fields of a Question or a Situation, beyond the cards held and seen, that mean something in this kind.
+    takes: ClassVar[frozenset[str]] = frozenset()
+
+    @classmethod
+    @abstractmethod
+    def read(cls, keys: Any, game: Game) -> Game:
+        """`game` with its `rules` and `outline`, from the checked top-level `keys` of its file."""
+
+    @classmethod
+    @abstractmethod
+    def pay_edits(cls, table: dict[str, Any], name: str, value: object) -> list[Edit]:
+        """What `--set pays.NAME=VALUE` does to a file, whose `table` has not been checked yet."""
+
+    @property
+    def has_decisions(self) -> bool:
+        return False
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """What every answer about money should say of this game, lest it mislead."""
+        return ()
 
     @abstractmethod
     def odds(self, question: Question) -> Odds:
         """The odds of a round, under best play."""
 
     @abstractmethod
-    def table(self, pile: Pile, choose: Chooser | None) -> PlayRound:
-        """Rounds dealt from `pile`. Decisions are taken by `choose`, or else by best play."""
+    def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        """Plain rounds, dealt from `pile`. Decisions are taken by `choose`, or else by best play."""
 
     @abstractmethod
-    def dealer(self) -> "Dealer":
+    def dealer(self) -> "Dealer | NetDealer":
         """Rounds dealt at speed, under best play."""
 
-    def advise(self, hand: Hand, up: Card | None, seen: Hand) -> Advice:
+    @abstractmethod
+    def scoring(self) -> Scoring: ...
+
+    @abstractmethod
+    def pays(self, wager: str | None) -> Pays:
+        """The pay table of the game, or of one of its wagers."""
+
+    @abstractmethod
+    def words(self) -> "Iterable[Block]":
+        """How a round is played, for a report."""
+
+    def advise(self, situation: Situation) -> Advice:
         raise self.no_decisions()
 
-    def strategy(self) -> Strategy:
+    def strategy(self, seen: Hand = ()) -> Strategy:
         raise self.no_decisions()
+
+    def side_wager(self, name: str) -> Game:
+        """The game that is this side wager alone, at a stake of 1, with its name in `wager`."""
+        raise InputError(f"a {self.game.kind} game has just one wager", "Leave it out.")
+
+    def check_pays(self, purpose: str) -> None:  # noqa: B027
+        """Refuse a question about money, such as a "match", where a round has no net."""
+
+    def one_hand(self) -> Odds | None:
+        """The odds of each row for one side's hand, where a report should show them beside the outcomes."""
+        return None
+
+    def match_notes(self, odds: Odds) -> tuple[str, ...]:
+        """What `risk` assumes of a match, beyond the chances of a round's nets."""
+        return ()
+
+    def prompt(self, advice: Advice) -> str:
+        """Asks a person at a terminal for a move, without giving away which is best."""
+        return ", ".join(sorted(option.move for option in advice.options))
+
+    def read_answer(self, advice: Advice, answer: str) -> Option:
+        """The move that a person typed, in small letters: its name, or a start of it that no other has."""
+        named = [option for option in advice.options if option.move.lower() == answer]
+        begun = named or [option for option in advice.options if answer and option.move.lower().startswith(answer)]
+        if len(begun) != 1:
+            raise InputError(f"{quote(answer)} is not a move here", "Type one of the moves, or its first letters.")
+        return begun[0]
 
     def no_decisions(self) -> InputError:
-        cause = f"the player has no decisions in a {self.game.kind} game"
-        remedy = "See `banco odds` for its value, or let the player replace cards with --set kind=draw."
-        return InputError(cause, remedy, self.game.source.origin)
+        cause = f"the player has no decisions in this {self.game.kind} game"
+        return InputError(cause, "See `banco odds` for its value.", self.game.source.origin)
 
-    def refuse(self, flag: str, reason: str, remedy: str) -> InputError:
-        return InputError(f"this has no meaning in a {self.game.kind} game: {reason}", remedy, flag)
+    def refuse(self, flag: str, reason: str = "", remedy: str = "Leave it out.") -> InputError:
+        cause = f"this has no meaning in a {self.game.kind} game"
+        return InputError(f"{cause}: {reason}" if reason else cause, remedy, flag)
+
+    def check_flags(self, **given: object) -> None:
+        """Refuse any of these flags that is given and that the kind does not take."""
+        for flag, value in given.items():
+            if value and flag not in self.takes:
+                raise self.refuse(flag, remedy=_INSTEAD.get(flag, "Leave it out."))
+
+
+_INSTEAD = {"up": "Give cards that are out of the deck with --seen."}

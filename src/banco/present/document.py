@@ -1,7 +1,7 @@
 """A result laid out as blocks, ready for a terminal, a CSV file or a page. All text in them is plain text."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import singledispatch
 from importlib import import_module
 from typing import Literal
@@ -19,12 +19,23 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Heading:
+class Keyed:
+    """Presenters pick blocks by their key, never by their text.
+
+    A "title" opens a layout, and a "terminal" block stands in for a picture: a report has its own of both. A "detail"
+    of the odds is one that a report shows too.
+    """
+
+    key: str = field(default="", kw_only=True)
+
+
+@dataclass(frozen=True)
+class Heading(Keyed):
     text: str
 
 
 @dataclass(frozen=True)
-class Note:
+class Note(Keyed):
     """A paragraph."""
 
     text: str
@@ -32,14 +43,14 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Facts:
+class Facts(Keyed):
     """Labelled figures, one a line."""
 
     items: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Keyed):
     columns: Sequence[str]
     rows: Iterable[Sequence[Cell | str]]  # may be a stream, read once
     title: str = ""
@@ -49,7 +60,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Drawing(Keyed):
     """Lines to be shown as they are, in a fixed-width font."""
 
     lines: Sequence[str]
@@ -60,10 +71,16 @@ Block = Heading | Note | Facts | Table | Drawing
 
 @singledispatch
 def layout(result: Result) -> Iterable[Block]:
-    """Each module of `present.layouts` registers the results of the module of `results` that has its name."""
+    """The layouts of `results.NAME` are registered in `present.layouts.NAME`, and a kind's in its own `layouts`."""
     raise NotImplementedError(type(result))
 
 
 def document(result: Result) -> Iterable[Block]:
-    import_module(type(result).__module__.replace(".results.", ".present.layouts."))
+    load_layouts(result)
     return layout(result)
+
+
+def load_layouts(result: Result) -> None:
+    for home in {each.__module__ for each in type(result).__mro__ if issubclass(each, Result) and each is not Result}:
+        package, _, name = home.rpartition(".")
+        import_module(f"banco.present.layouts.{name}" if package == "banco.results" else f"{package}.layouts")

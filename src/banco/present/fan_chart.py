@@ -26,7 +26,7 @@ def fan_chart(rounds: Sequence[int], quantiles: Sequence[Sequence[float]]) -> Dr
     lines.append(f"{'':{margin}} └{'─' * WIDTH}")
     lines.append(f"{'':{margin}}  0{f'round {rounds[-1]:,}':>{WIDTH - 1}}")
     lines.append(f"{'':{margin}}  {MEDIAN} median   {MIDDLE} 25% to 75%   {OUTER} 5% to 95%")
-    return Drawing([line.rstrip() for line in lines])
+    return Drawing([line.rstrip() for line in lines], key="terminal")
 
 
 def _shade(level: int, levels: Sequence[int]) -> str:

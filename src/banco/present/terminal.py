@@ -38,7 +38,7 @@ class Terminal:
         last = None
         for block in for_people:
             warnings = all(isinstance(one, Note) and one.tone == "yellow" for one in (last, block))
-            if last and not warnings:
+            if last and not warnings and not (last.key == block.key == "title"):
                 yield ""
             yield from self._block(block)
             last = block

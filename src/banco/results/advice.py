@@ -11,7 +11,7 @@ from banco.rules.game import Game
 
 @dataclass(frozen=True)
 class Option:
-    move: str  # stand, hit, double, split or surrender; in a draw game, "hold Ah Kh" or "draw all"
+    move: str  # such as "stand", "raise" or "hold Ah Kh"
     ev: float
     cost: float  # what is lost against the best move
     ev_exact: Fraction | None = optional()
@@ -28,6 +28,7 @@ class Advice(Result):
     up: Card | None = optional()
     seen: Hand = ()
     notes: tuple[str, ...] = ()
+    after: tuple[str, ...] | None = optional()  # the moves made so far, where the values depend on them
 
 
 # Takes a decision in `play`, by returning one of the advice's options.

@@ -15,6 +15,11 @@ def optional() -> Any:
     return field(default=None, metadata={"optional": True})
 
 
+def unlisted(default: object = None) -> Any:
+    """A field for banco's own use. JSON leaves it out, and it is no part of the public interface."""
+    return field(default=default, repr=False, compare=False, metadata={"unlisted": True})
+
+
 @dataclass(frozen=True)
 class Result:
     def to_dict(self) -> dict[str, Any]:
@@ -47,6 +52,8 @@ def plain(value: object) -> Any:
 def _plain_fields(record: Any) -> dict[str, Any]:
     found = {}
     for column in fields(record):
+        if column.metadata.get("unlisted"):
+            continue
         value = getattr(record, column.name)
         if value is not None or not column.metadata.get("optional"):
             found[column.name] = str(value) if value is not None and column.name.endswith("_exact") else plain(value)

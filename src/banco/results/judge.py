@@ -9,8 +9,8 @@ from banco.rules.game import Game
 
 
 @dataclass(frozen=True)
-class Player:
-    """A hand with its row or, in blackjack, its points."""
+class Side:
+    """A hand with its row, or its points where a game goes by those."""
 
     cards: Hand
     hand: str | None = optional()
@@ -24,7 +24,7 @@ class Verdict(Result):
     game: Game
     winner: int  # 1, 2, or 0 for a push
     tie: bool  # the hands are equal, so the game's `ties` decided
-    players: tuple[Player, Player]
+    players: tuple[Side, Side]
 
 
 @dataclass(frozen=True)

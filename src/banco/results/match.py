@@ -1,5 +1,6 @@
 """A shuffled deck, and a match as it was played."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -31,6 +32,8 @@ class Round:
     held: Hand | None = optional()
     split_hands: tuple[Hand, ...] | None = optional()
     moves: tuple[str, ...] | None = optional()
+    piles: Mapping[str, Hand] | None = optional()
+    wagers: Mapping[str, Fraction] | None = optional()  # the net of each
 
 
 @dataclass(frozen=True)

@@ -6,21 +6,50 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from banco.cards.card import Hand
-from banco.results.base import Result, optional
+from banco.amounts import written
+from banco.cards.card import Card, Hand
+from banco.results.base import Result, optional, unlisted
 from banco.rules.game import Game
 
 
 @dataclass(frozen=True)
 class Outcome:
     name: str
-    count: int | None  # None in blackjack
+    count: int | None  # None where chances are computed, not counted
     probability: float
     net: Fraction | None  # None in a table without pays
     matching: int | None = optional()
     # Only an estimated probability has an interval (95%).
     probability_low: float | None = optional()
     probability_high: float | None = optional()
+
+
+@dataclass(frozen=True)
+class Line:
+    """One way that a wager is settled."""
+
+    name: str
+    count: int  # out of the odds' `total`
+    probability: float
+    pays: Fraction  # to one
+    # The mean amount that this line settles in a round. A wager's value is the sum of this times the pay.
+    staked: Fraction = unlisted(Fraction(0))
+    # The same for the square of the amount, which gives the wager's variance.
+    staked_squares: Fraction = unlisted(Fraction(0))
+
+
+@dataclass(frozen=True)
+class WagerOdds:
+    """A side wager is valued per unit. A main wager's value is its part of the round's."""
+
+    name: str
+    side: bool
+    ev: float
+    ev_exact: Fraction
+    variance: float
+    lines: tuple[Line, ...]
+    # How many times the round's net holds this wager's value: 1 for a main wager, and its stake for a side wager.
+    placed: Fraction = unlisted(Fraction(1))
 
 
 @dataclass(frozen=True)
@@ -44,6 +73,13 @@ class Odds(Result):
     holding: Hand = ()
     seen: Hand = ()
     notes: tuple[str, ...] = ()
+    up: Card | None = optional()
+    wagers: tuple[WagerOdds, ...] | None = optional()
+    mean_stake: float | None = optional()  # all that lies on the wagers at the end
+    element_of_risk: float | None = optional()
+    nets: tuple[Outcome, ...] | None = optional()  # of a round of several hands, whose `outcomes` are those of one
+    break_even: float | None = optional()
+    break_even_key: str | None = optional()
 
 
 @dataclass(frozen=True)
@@ -60,10 +96,20 @@ class Comparison(Result):
         return found
 
 
+def net_name(net: Fraction) -> str:
+    """What an outcome is called where it is known only by its net."""
+    return f"{'win' if net > 0 else 'lose'} {written(abs(net))}" if net else "push"
+
+
+def round_outcomes(odds: Odds) -> tuple[Outcome, ...]:
+    """The outcomes of a whole round; none where its distribution was not asked for."""
+    return odds.outcomes if odds.nets is None else odds.nets
+
+
 def net_chances(odds: Odds) -> dict[Fraction, Fraction]:
     """The chance of each net that can happen: exact where the outcomes are counted, and adding up to 1."""
     weights: dict[Fraction, Fraction] = defaultdict(Fraction)
-    for outcome in odds.outcomes:
+    for outcome in round_outcomes(odds):
         weight = outcome.probability if outcome.count is None else outcome.count
         if weight and outcome.net is not None:
             weights[outcome.net] += Fraction(weight)

@@ -7,7 +7,7 @@ from typing import Any
 
 from banco.cards.card import Hand
 from banco.cards.notation import spell
-from banco.results.base import Result, optional, plain
+from banco.results.base import Result, optional, plain, unlisted
 from banco.rules.game import Game
 
 
@@ -17,7 +17,7 @@ class Rated:
     hand: str
     matches: tuple[str, ...]  # every row with conditions that it matches, best first
     net: Fraction | None = optional()  # where the rows have pays
-    points: int | None = optional()  # in blackjack
+    points: int | None = optional()  # where a game goes by points
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Ratings(Result):
     game: Game
     counts: Mapping[str, int]  # best first
     hands: tuple[Rated, ...] | None = optional()  # None in a summary
+    tests: tuple[str, ...] = unlisted(())  # the names of the rows with conditions
 
     def to_dict(self) -> dict[str, Any]:
         if self.hands is None:

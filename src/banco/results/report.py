@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
-from banco.results.base import Result
+from banco.results.base import Result, unlisted
 from banco.results.odds import Odds
 from banco.results.risk import Risk
 from banco.results.simulation import Simulation
 from banco.results.strategy import Strategy
 from banco.rules.game import Game
+
+if TYPE_CHECKING:
+    from banco.present.document import Block
 
 VOLATILITY = 1.645  # standard deviations: 90% of a normal distribution lies within this many of its mean
 
@@ -39,7 +43,7 @@ class Report(Result):
     """A figure or a part that does not apply is None or empty. `notes` name the parts that were too large."""
 
     game: Game
-    output: str
+    output: str | None  # the file that was written
     command: str  # writes the same file again
     version: str
     seed: int
@@ -51,10 +55,12 @@ class Report(Result):
     volatility_index: float | None
     best_play: bool  # whether the player has decisions, which the figures take to be the best
     odds: Odds
-    hands: Odds | None  # in a showdown, the rows of one side's hand
+    hands: Odds | None  # the rows of one side's hand, where the outcomes are not rows
     ranges: tuple[ReturnRange, ...]
     strategy: Strategy | None
     risk: Risk | None
     ruin_by_bankroll: tuple[Ruin, ...]
     simulation: Simulation
     notes: tuple[str, ...]
+    rules: "tuple[Block, ...]" = unlisted(())  # in words
+    hits: str = unlisted("")  # what the counts count, in a sentence

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from banco.results.base import Result
+from banco.results.base import Result, optional
 from banco.results.risk import Risk
 from banco.rules.game import Game
 from banco.rules.terms import Terms
@@ -17,6 +17,13 @@ class Hits:
     expected: float | None  # by the exact odds, where they are known
 
 
+@dataclass(frozen=True)
+class WagerHits:
+    name: str
+    side: bool
+    lines: tuple[Hits, ...]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Simulation(Result):
     game: Game
@@ -28,6 +35,7 @@ class Simulation(Result):
     ev_high: float | None = None
     expected_ev: float | None = None
     p_value: float | None = None  # of the fit to the exact odds
+    wagers: tuple[WagerHits, ...] | None = optional()
     partial: bool = False
     notes: tuple[str, ...] = ()
 

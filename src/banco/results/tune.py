@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from banco.results.base import Result, optional
+from banco.results.base import Result, optional, unlisted
 from banco.results.odds import Odds
 from banco.rules.game import Game
 
@@ -23,3 +23,5 @@ class Tuning(Result):
     after: Odds
     output: str | None = optional()
     notes: tuple[str, ...] = ()
+    wager: str | None = optional()
+    old_pays: Mapping[str, Fraction] = unlisted()

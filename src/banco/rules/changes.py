@@ -1,13 +1,14 @@
 """Changes to a game file's keys, as --set gives them."""
 
-from collections.abc import Iterable, Mapping, MutableMapping
+import re
+from collections.abc import Iterable, Mapping, MutableMapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from banco.amounts import written
-from banco.errors import InputError, quote, suggest
-from banco.rules.rows import LAST_ROW
+from banco.errors import InputError, quote
+from banco.rules.game import Edit
 from banco.rules.toml import parse_value
 
 Changes = Mapping[str, object] | Iterable[str]
@@ -48,35 +49,22 @@ def _as_toml(value: object) -> object:
     return Decimal(repr(value)) if isinstance(value, float) else value
 
 
-def apply_change(table: MutableMapping[str, Any], key: str, value: object) -> None:
-    """Works alike on plain tables and on tomlkit's, which keep their comments."""
-    if key.startswith(PAYS):
-        _change_pay(table, key.removeprefix(PAYS), value)
-        return
-    *path, last = key.split(".")
-    for step in path:
-        if step not in table:
+def plain_edit(key: str, value: object) -> Edit:
+    """The edit for a dotted key. A part with a dot of its own is written in quotes."""
+    return tuple(part.strip('"') for part in re.findall(r'"[^"]*"|[^.]+', key) or [key]), value
+
+
+def apply_edit(table: Any, path: Sequence[str | int], value: object) -> None:
+    """Works alike on plain tables and on tomlkit's, which keep their comments. An index past a list's end appends."""
+    *steps, last = path
+    for step, following in zip(steps, path[1:], strict=True):
+        if isinstance(step, str) and step not in table:
             table[step] = {}
         table = table[step]
-        if not isinstance(table, MutableMapping):
-            remedy = "Set it as a whole. To change a row's pay, write 'pays.NAME=VALUE'."
-            raise InputError(f"{quote(step)} has no keys of its own", remedy, key)
-    table[last] = value
-
-
-def _change_pay(table: MutableMapping[str, Any], name: str, value: object) -> None:
-    hands = table.get("hands")
-    if not isinstance(hands, list) or not hands or not all(isinstance(row, Mapping) for row in hands):
-        raise InputError("this game has no rows to pay", "In blackjack, set rules.natural_pays.", PAYS + name)
-    names = [str(row.get("name")) for row in hands]
-    alike = [known for known in names if known.casefold() == name.strip("\"'").casefold()]
-    if name not in names and alike:
-        name = alike[0]
-    if name in names:
-        for row, known in zip(hands, names, strict=True):
-            if known == name:
-                row["pays"] = value
-    elif name == LAST_ROW and hands[-1].keys() - {"name", "pays"}:
-        hands.append({"name": name, "pays": value})
+        if isinstance(following, str) and not isinstance(table, MutableMapping):
+            remedy = "Set it as a whole. To change a pay, write 'pays.NAME=VALUE'."
+            raise InputError(f"{quote(step)} has no keys of its own", remedy, ".".join(map(str, path)))
+    if isinstance(last, int) and last == len(table):
+        table.append(value)
     else:
-        raise InputError(f"there is no row {quote(name)}", suggest(name, names), PAYS + name)
+        table[last] = value

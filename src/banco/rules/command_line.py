@@ -9,17 +9,17 @@ from pathlib import Path
 from banco.rules import toml
 from banco.rules.editing import game_text
 from banco.rules.game import Game
-from banco.rules.loading import built_in_names, load_game
+from banco.rules.sources import built_in_names, read_source
 from banco.rules.terms import Play
 
 
 def is_built_in(game: Game) -> bool:
     name = game.source.origin.lower()
-    return name in built_in_names() and load_game(name).source.text == game.source.text
+    return name in built_in_names() and read_source(name).text == game.source.text
 
 
 def game_words(game: Game) -> list[str]:
-    """GAME with its --set and --notation. A file is named without its folder, which is nobody else's business."""
+    """GAME with its --set, --notation and --wager. A file's folder is nobody else's business."""
     name = Path(game.source.origin).name
     misread = name.startswith("-") or name.lower() in built_in_names()
     words = [name.lower() if is_built_in(game) else f"./{name}" if misread else name]
@@ -27,7 +27,7 @@ def game_words(game: Game) -> list[str]:
         words += ["--set", change]
     if game.play.notation != toml.parse(game_text(game)).get("play", {}).get("notation", Play.notation):
         words += ["--notation", game.play.notation]
-    return words
+    return [*words, "--wager", game.wager] if game.wager else words
 
 
 def change_texts(game: Game) -> Iterator[str]:

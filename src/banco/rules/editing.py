@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from banco.rules.changes import apply_change
+from banco.rules.changes import apply_edit
 from banco.rules.game import Game
 
 
@@ -13,9 +13,10 @@ def game_text(game: Game) -> str:
         return game.source.text
     import tomlkit
 
-    document = tomlkit.parse(game.source.text)
-    for key, value in game.source.changes:
-        apply_change(document, key, _item(value))
+    # tomlkit would join a new key to a last line that has no end.
+    document = tomlkit.parse(game.source.text.removesuffix("\n") + "\n")
+    for path, value in game.source.edits:
+        apply_edit(document, path, _item(value))
     return tomlkit.dumps(document)
 
 

@@ -1,14 +1,14 @@
 """The keys of a game file, and the type of each. Every type carries the remedy for a wrong value."""
 
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
 from banco.cards.card import Notation
 from banco.errors import InputError, quote, suggest
-from banco.rules.game import KindName, Ties
+from banco.rules.game import Ties
 
 FORMAT = 1
 MOST_CARDS = 13
@@ -27,17 +27,15 @@ Amount = Any  # read by banco.amounts
 
 
 class GameKeys(Struct):
+    """The top-level keys of every game. Each kind adds its own in a subclass."""
+
     format: Annotated[int, Meta(ge=1, description=f"{FORMAT}")] = FORMAT
     name: Text = ""
     about: Text = ""
-    kind: KindName = "paytable"
-    cards: Size = 0
-    hands: Annotated[list[Table], Meta(description='a list of rows such as { name = "pair", groups = [2] }')] = []
-    payouts: Literal["to-one", "for-one"] = "to-one"
+    kind: Text = ""
     ties: Ties = "push"
-    tiebreak: Literal["none", "ranks"] = "none"
+    meter: Amount = None
     deck: Table = {}
-    rules: Table = {}
     play: Table = {}
 
 
@@ -52,55 +50,17 @@ class DeckKeys(Struct):
     ace_low: Flag = True
 
 
-class GroupKeys(Struct):
-    size: Size
-    ranks: Ranks | None = None
-
-
-class RowKeys(Struct):
-    name: Annotated[str | int, Meta(description="text in quotes")]
-    pays: Amount = None
-    groups: Annotated[list[Size | Table], Meta(min_length=1, description="a list of sizes such as [3, 2]")] | None = (
-        None
-    )
-    run: Size | None = None
-    cards: Cards | None = None
-    size: Size | None = None
-    ranks: Ranks | None = None
-    suits: Suits | None = None
-    same: Literal["suit", "colour", "color"] | None = None
-    total: (
-        Annotated[int | tuple[int, int], Meta(description="a total such as 20, or a range such as [17, 21]")] | None
-    ) = None
-    wilds: Count | None = None
-    exact: Flag = False
-
-
-class RulesKeys(Struct):
-    bank_stands: Literal[17, "match"] = 17
-    hit_soft_17: Flag = False
-    natural_pays: Amount = "3:2"
-    peek: Flag = True
-    double: Literal["any", "9-11", "10-11", "none"] = "any"
-    double_after_split: Flag = True
-    split_hands: Annotated[int, Meta(ge=1, le=4, description="a whole number from 1 (no splitting) to 4")] = 4
-    resplit_aces: Flag = False
-    hit_split_aces: Flag = False
-    surrender: Literal["none", "late", "early"] = "none"
-    penetration: Amount = 0
-
-
 class PlayKeys(Struct):
     player: Amount = None
     bank: Amount = None
     rounds: Amount = None
     seed: Annotated[int, Meta(ge=0, description="a whole number, 0 or more")] | None = None
+    bet: Amount = None
     currency: Text = ""
     notation: Notation = "letters"
 
 
 Keys = TypeVar("Keys", bound=Struct)
-_TABLES: dict[str, type[Struct]] = {"": GameKeys, "deck.": DeckKeys, "rules.": RulesKeys, "play.": PlayKeys}
 
 
 def read_keys(table: dict[str, Any], schema: type[Keys], prefix: str = "") -> Keys:
@@ -108,7 +68,7 @@ def read_keys(table: dict[str, Any], schema: type[Keys], prefix: str = "") -> Ke
     fields = _fields(schema)
     for key, value in table.items():
         if key not in fields:
-            raise InputError(f"unknown key {quote(prefix + key)}", _where_it_belongs(key, prefix, list(fields)))
+            raise InputError(f"unknown key {quote(prefix + key)}", suggest(key, fields, prefix))
         try:
             msgspec.convert(value, fields[key].type)
         except (msgspec.ValidationError, UnicodeError):
@@ -126,15 +86,6 @@ def read_keys(table: dict[str, Any], schema: type[Keys], prefix: str = "") -> Ke
 @cache
 def _fields(schema: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
     return {field.name: field for field in msgspec.structs.fields(schema)}
-
-
-def _where_it_belongs(key: str, prefix: str, known: list[str]) -> str:
-    if prefix and key in GameKeys.__struct_fields__:
-        return f"{quote(key)} is a top-level key: write it above the first [table] line."
-    for home, schema in _TABLES.items():
-        if home and key in schema.__struct_fields__:
-            return f"Did you mean {quote(home + key)}?"
-    return suggest(prefix + key, [prefix + name for name in known])
 
 
 def _wanted(kind: msgspec.inspect.Type) -> str:

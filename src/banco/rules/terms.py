@@ -1,6 +1,6 @@
 """The terms of a match: two capitals and a limit on rounds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -19,6 +19,8 @@ class Terms:
     player: Fraction = Fraction(100)
     bank: Fraction | None = None
     rounds: int | None = 1000
+    # What a round needs before the deal: a player with less is broke.
+    stake: Fraction = field(default=Fraction(1), repr=False, metadata={"unlisted": True})
 
     def given(self, player: Number | None, bank: Number | None, rounds: Number | None) -> "Terms":
         """These terms, with each argument that is not None checked and put in."""
@@ -26,7 +28,7 @@ class Terms:
         if player is not None:
             with at("player"):
                 terms = replace(terms, player=amounts.amount(player, "50 or 10k"))
-                if terms.player < 1:
+                if terms.player <= 0:
                     raise InputError(f"{quote(player)} does not cover one stake", "Give the player at least 1.")
         if bank is not None:
             with at("bank"):
@@ -48,3 +50,11 @@ class Play:
     seed: int | None = None
     currency: str = ""
     notation: Notation = "letters"
+    bet: Fraction = Fraction(1)  # what a stake of 1 is worth in money
+
+
+def read_bet(value: object) -> Fraction:
+    with at("bet"):
+        if (bet := amounts.amount(value, "5 or 1.25")) <= 0:
+            raise InputError(f"a bet of {quote(value)} stakes nothing", "Give more than 0, as in 5 or 1.25.")
+    return bet

@@ -1,20 +1,18 @@
 """A long run's finished blocks, kept in a JSON file."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
 import msgspec
 
-from banco.amounts import written
-from banco.errors import InputError, at
+from banco.errors import InputError, at, quote
 from banco.files import FilePath, check_writable, write_atomically
-from banco.rules import toml
-from banco.rules.building import build_game
 from banco.rules.editing import game_text
 from banco.rules.game import Game, Source
+from banco.rules.terms import Play
 from banco.simulation.jobs import Job, Tally
-from banco.simulation.matches import Matches
 from banco.simulation.running import Done
 
 FORMAT = 1
@@ -29,24 +27,33 @@ class _Version(msgspec.Struct):
 class _Saved(_Version):
     game: str  # the game file's text: unlike a hash of banco's own data, it means the same to a later release
     seed: Annotated[int, msgspec.Meta(ge=0)]
-    terms: str | None  # of the matches; None in a run of rounds
+    terms: str | None  # the job's settings; None in a plain run of rounds
     block_size: int
     blocks: Annotated[int, msgspec.Meta(ge=0)]
     tally: Tally
+    wager: str = ""
 
 
 @dataclass
 class Checkpoint:
     path: FilePath
     game: Game
+    load: Callable[[Source], Game]  # reads the game that the file holds
 
     def __post_init__(self) -> None:
         with at(os.fspath(self.path)):
             self._saved = self._read() if os.path.isfile(self.path) else None
-            if self._saved and _rules(build_game(toml.parse(self._saved.game), Source())) != _rules(self.game):
+            self._text = game_text(self.game)
+            if self._saved and self._rules(self._saved.game) != self._rules(self._text):
                 raise InputError("this checkpoint is of another game, or of other rules or pays", _ELSEWHERE)
+            if self._saved and self._saved.wager != self.game.wager:
+                whole = f"the wager {quote(self._saved.wager)}" if self._saved.wager else "the whole game"
+                raise InputError(f"this checkpoint is of {whole}", _ELSEWHERE)
         check_writable(self.path)
-        self._text = game_text(self.game)
+
+    def _rules(self, text: str) -> Game:
+        """A game without what cannot change a count."""
+        return replace(self.load(Source(text=text)), name="", about="", play=Play())
 
     @property
     def seed(self) -> int | None:
@@ -62,7 +69,8 @@ class Checkpoint:
 
     def save(self, job: Job, done: Done) -> None:
         if not self._saved or done.blocks > self._saved.blocks:
-            self._saved = _Saved(FORMAT, self._text, job.seed, _terms(job), job.block_size, done.blocks, done.tally)
+            run = job.seed, job.settings, job.block_size, done.blocks, done.tally
+            self._saved = _Saved(FORMAT, self._text, *run, self.game.wager)
             write_atomically(self.path, msgspec.json.encode(self._saved) + b"\n")
 
     def _read(self) -> _Saved | None:
@@ -81,28 +89,18 @@ class Checkpoint:
             raise InputError(f"cannot read it: {error.strerror}", _ELSEWHERE) from None
 
 
-def _rules(game: Game) -> Game:
-    """The game without what cannot change a count."""
-    return replace(game, name="", about="", play=type(game.play)())
-
-
-def _terms(job: Job) -> str | None:
-    if not isinstance(job, Matches):
-        return None
-    bank = "unlimited" if job.terms.bank is None else written(job.terms.bank)
-    return f"--player {written(job.terms.player)} --bank {bank} --rounds {job.terms.rounds or 'unlimited'}"
-
-
 def _mismatch(saved: _Saved, job: Job) -> str | None:
     done, tally = saved.blocks * saved.block_size, saved.tally
     if saved.seed != job.seed:
         return f"is of a run with seed {saved.seed}, not {job.seed}"
-    if saved.terms != _terms(job):
-        return f"is of a run of matches with {saved.terms}" if saved.terms else "is of a run of rounds, not matches"
-    sample = job.tally(job.chunks(0), 0) if done else tally
+    if saved.terms != job.settings:
+        if not saved.terms:
+            return "is of a run of rounds" + (", not matches" if job.unit == "matches" else " by `simulate`")
+        return f"is of a run {'of matches ' if saved.terms.startswith('--player') else ''}with {saved.terms}"
+    sample = job.play(0, 1) if done else tally
     shaped = len(tally.counts) == len(sample.counts) and len(tally.sums) == len(sample.sums)
-    adds_up = sum(tally.counts) == done and sum(tally.lengths.values()) == (done if saved.terms else 0)
-    if saved.block_size != job.block_size or not shaped or not adds_up or min(tally.counts, default=0) < 0:
+    adds_up = shaped and job.finished(tally) == done and job.adds_up(tally)
+    if saved.block_size != job.block_size or not adds_up or min(tally.counts, default=0) < 0:
         return "is damaged: its counts do not add up"
     if done > job.total:
         return f"already holds {done:,} {job.unit}, more than the {job.total:,} asked for"

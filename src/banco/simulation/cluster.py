@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from typing import Any
 
 import banco
+from banco.cores import ahead
 from banco.errors import BancoError, InputError, quote
 from banco.simulation.jobs import Job, Tally
-from banco.simulation.running import ahead
 
 BLOCKS_A_TASK = 8
 CONNECT_SECONDS = 5

@@ -1,5 +1,6 @@
 """What a tally says, with 95% intervals, and whether it fits the exact figures."""
 
+import heapq
 import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -40,9 +41,10 @@ def _around(mean: float, squared_deviations: float, observations: int, divisor: 
 
 def share(hits: int, trials: int) -> tuple[float, float, float]:
     """With Wilson's interval, which stays honest for a share near 0 or 1."""
-    centre = (hits + Z**2 / 2) / (trials + Z**2)
-    margin = Z * math.sqrt(hits * (trials - hits) / trials + Z**2 / 4) / (trials + Z**2)
-    return hits / trials, centre - margin if hits else 0.0, centre + margin if hits < trials else 1.0
+    from scipy.stats import binomtest
+
+    low, high = binomtest(hits, trials, hits / trials).proportion_ci(method="wilson")
+    return hits / trials, float(low), float(high)
 
 
 def median_length(lengths: Mapping[int, int], limit: int | None) -> tuple[int, int | None, int | None]:
@@ -64,11 +66,12 @@ def fit(counts: Sequence[int], chances: Sequence[float]) -> float | None:
     trials = sum(counts)
     cells = sorted((chance * trials, count) for chance, count in zip(chances, counts, strict=True))
     while len(cells) > 1 and cells[0][0] < LEAST_EXPECTED:
-        (first, first_count), (second, second_count), *rest = cells
-        cells = sorted([(first + second, first_count + second_count), *rest])
+        (first, first_count), (second, second_count) = heapq.heappop(cells), heapq.heappop(cells)
+        heapq.heappush(cells, (first + second, first_count + second_count))
     if len(cells) < 2:
         return None
-    return float(special.chdtrc(len(cells) - 1, sum((count - expected) ** 2 / expected for expected, count in cells)))
+    spread = sum((count - expected) ** 2 / expected for expected, count in sorted(cells))
+    return float(special.chdtrc(len(cells) - 1, spread))
 
 
 def fit_mean(estimate: Interval, expected: float) -> float | None:

@@ -6,7 +6,7 @@ from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco import seeds
-from banco.compiled.jit import kernel
+from banco.jit import kernel
 
 LANES = 64
 STEPS = 4  # taken while a lane's state is in registers

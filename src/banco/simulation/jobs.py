@@ -2,91 +2,135 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from banco import progress
 from banco.simulation import generator, tallies
-from banco.simulation.dealer import SHUFFLE, Dealer, Outcomes
+from banco.simulation.dealer import Dealer, NetDealer, Numbers, Outcomes
 
 # Seeded counts and checkpoints depend on it, so it never changes.
 BLOCK_ROUNDS = 2**22
 
-
-class Cancelled(Exception):
-    """The run was stopped while this block was being dealt."""
+Source = TypeVar("Source")
+Chunk = TypeVar("Chunk")
 
 
 @dataclass
 class Tally:
     """What some blocks have found. Tallies are added in the blocks' order, so even their floats are repeatable."""
 
-    counts: list[int] = field(default_factory=list)  # of each outcome, or of each way that a match ends
+    counts: list[int] = field(default_factory=list)  # each job says of what
     sums: list[float] = field(default_factory=list)
     lengths: dict[int, int] = field(default_factory=dict)  # matches of each length
+    nets: dict[int, int] = field(default_factory=dict)  # rounds of each net, in a NetDealer's units
 
     def __add__(self, other: "Tally") -> "Tally":
         if not self.counts:
             return other
-        lengths = Counter(self.lengths)
-        lengths.update(other.lengths)
         return Tally(
             [a + b for a, b in zip(self.counts, other.counts, strict=True)],
             [a + b for a, b in zip(self.sums, other.sums, strict=True)],
-            dict(lengths),
+            dict(Counter(self.lengths) + Counter(other.lengths)),
+            dict(Counter(self.nets) + Counter(other.nets)),
         )
 
 
 @dataclass
-class Job(ABC):
-    dealer: Dealer
+class JobOf(ABC, Generic[Source]):
+    """Workers, checkpoints and clusters serve any subclass."""
+
+    dealer: Source
     seed: int
     total: int  # rounds or matches
     block_size: int = BLOCK_ROUNDS
 
-    unit = ""
+    unit = "rounds"
 
     @property
     def blocks(self) -> int:
         return -(-self.total // self.block_size)
 
-    def run(self, block: int, cancelled: Callable[[], bool] = bool) -> Tally:
-        size = min(self.block_size, self.total - block * self.block_size)
-        return self.tally(self.chunks(block, cancelled), size)
+    @property
+    def settings(self) -> str | None:
+        """The flags, beyond the game and the seed, that a checkpoint must have been made with."""
+        return None
 
-    def chunks(self, block: int, cancelled: Callable[[], bool] = bool) -> Iterator[Outcomes]:
-        for chunk in self.dealer.deal(generator.start(self.seed, block)):
-            if cancelled():
-                raise Cancelled
-            yield chunk
+    def run(self, block: int) -> Tally:
+        return self.play(block, min(self.block_size, self.total - block * self.block_size))
 
-    @abstractmethod
     def prepare(self) -> None:
         """Run the kernels once, so that they are compiled before the workers start."""
+        self.play(0, 1)
 
     @abstractmethod
-    def tally(self, chunks: Iterator[Outcomes], size: int) -> Tally: ...
+    def play(self, block: int, size: int) -> Tally:
+        """The first `size` rounds or matches of a block."""
+
+    def finished(self, tally: Tally) -> int:
+        """The rounds or matches in a tally."""
+        return sum(tally.counts)
+
+    def adds_up(self, tally: Tally) -> bool:
+        """Whether the parts of a tally from a file agree with one another."""
+        return not tally.lengths
 
 
-class Rounds(Job):
-    """Where rounds share a shoe, `sums` are over shoes: their number, and net², net × rounds and rounds²."""
+Job = JobOf[Any]
 
-    unit = "rounds"
 
-    def prepare(self) -> None:
-        self.tally(self.chunks(0), 1)
+def checked(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+    """A block can be cancelled between any two chunks."""
+    for chunk in chunks:
+        progress.check()
+        yield chunk
+
+
+class Rounds(JobOf[Dealer]):
+    """`counts` are of each outcome.
+
+    Where rounds share a shoe, `sums` are over shoes: their number, and net², net × rounds and rounds².
+    """
+
+    def play(self, block: int, size: int) -> Tally:
+        return self.tally(checked(self.dealer.deal(generator.start(self.seed, block))), size)
 
     def tally(self, chunks: Iterator[Outcomes], size: int) -> Tally:
         counts, shoe, sums = np.zeros(len(self.dealer.names), np.int64), np.zeros(2), np.zeros(4)
-        nets = np.zeros(256)
-        nets[: len(counts)] = self.dealer.nets or 0
+        nets = np.zeros(0)
         while (wanted := size - int(counts.sum())) > 0:
             chunk = next(chunks)
             used = tallies.count_rounds(chunk, wanted, counts)
             if not self.dealer.independent:
+                nets = nets if len(nets) else tallies.with_marks(np.array(self.dealer.nets, float), chunk)
                 tallies.sum_shoes(chunk[:used], nets, shoe, sums)
         if self.dealer.independent:
             return Tally(counts.tolist())
-        tallies.sum_shoes(np.array([SHUFFLE], np.uint8), nets, shoe, sums)
+        if len(nets):  # the shoe in play ends with the block
+            tallies.sum_shoes(np.array([len(nets) - 2], chunk.dtype), nets, shoe, sums)
         return Tally(counts.tolist(), sums.tolist())
+
+
+class NetRounds(JobOf[NetDealer]):
+    """`counts` are the rounds, and then those of each wager's lines."""
+
+    def play(self, block: int, size: int) -> Tally:
+        lines = line_counts(self.dealer)
+        near, far = np.zeros(2 * tallies.NEAR, np.int64), Counter[int]()
+        for nets in checked(self.dealer.deal(generator.start(self.seed, block), size, lines)):
+            far.update(nets[: tallies.count_nets(nets, near)].tolist())
+        found = {place - tallies.NEAR: int(near[place]) for place in np.flatnonzero(near).tolist()}
+        return Tally([size, *lines.tolist()], nets=found | far)
+
+    def finished(self, tally: Tally) -> int:
+        return sum(tally.counts[:1])
+
+    def adds_up(self, tally: Tally) -> bool:
+        return sum(tally.nets.values()) == self.finished(tally)
+
+
+def line_counts(dealer: NetDealer) -> Numbers:
+    return np.zeros(sum(len(wager.lines) for wager in dealer.wagers), np.int64)

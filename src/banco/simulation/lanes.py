@@ -12,7 +12,7 @@ from numba import uint32 as u32
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.compiled.jit import inlined, kernel
+from banco.jit import inlined, kernel
 from banco.simulation.dealer import VOID, Outcomes
 from banco.simulation.generator import Words, fill
 
@@ -72,7 +72,7 @@ def sort_draws(drawn: Cards) -> None:
 
 @kernel
 def rate(cards: Cards, columns: Cards, table: Words, root: int, nodes: Words, outcomes: Outcomes) -> None:
-    """Walk each lane's sorted cards through the table, and merge the label into `outcomes`, where VOID stays VOID.
+    """Lookup each lane's sorted cards through the table, and merge the label into `outcomes`, where VOID stays VOID.
 
     `columns` has each card's column of the table, or is empty where every card has its own. `nodes` is room to work.
     """

@@ -1,14 +1,17 @@
 """A tally as a result, beside the exact figures."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
-from banco.results.odds import Odds
+from banco.results.odds import Odds, net_chances, net_name, round_outcomes
 from banco.results.risk import Risk
-from banco.results.simulation import Hits, MatchSimulation, Simulation
+from banco.results.simulation import Hits, MatchSimulation, Simulation, WagerHits
 from banco.rules.game import Game
 from banco.simulation import estimates
-from banco.simulation.jobs import Rounds, Tally
+from banco.simulation.dealer import WagerLines
+from banco.simulation.jobs import NetRounds, Rounds, Tally
 from banco.simulation.matches import Matches
 
 _SHARED_SHOE = (
@@ -17,20 +20,54 @@ _SHARED_SHOE = (
 )
 
 
-def of_rounds(game: Game, job: Rounds, tally: Tally, odds: Odds | None) -> Simulation:
-    dealer, rounds = job.dealer, sum(tally.counts)
-    known = {outcome.name: outcome.probability for outcome in odds.outcomes} if odds else {}
-    chances = [known.get(name, 0.0) for name in dealer.names]
-    rows = zip(dealer.names, tally.counts, dealer.nets or [None] * len(chances), chances, strict=True)
+def of_rounds(game: Game, job: Rounds | NetRounds, tally: Tally, odds: Odds | None) -> Simulation:
+    if isinstance(job, NetRounds):
+        return _of_nets(game, job, tally, odds)
+    result = _of_outcomes(game, job.seed, job.dealer.names, job.dealer.nets, tally, odds)
+    return result if job.dealer.independent else replace(result, p_value=None, notes=(_SHARED_SHOE,))
+
+
+def _of_nets(game: Game, job: NetRounds, tally: Tally, odds: Odds | None) -> Simulation:
+    """The outcomes are the nets that were dealt, and those that could have been."""
+    dealt = {net * job.dealer.unit: count for net, count in tally.nets.items()}
+    nets = sorted({*dealt, *(net_chances(odds) if odds else ())}, reverse=True)
+    by_net = Tally([dealt.get(net, 0) for net in nets])
+    result = _of_outcomes(game, job.seed, list(map(net_name, nets)), nets, by_net, odds)
+    counts = iter(tally.counts[1:])
+    return replace(result, wagers=tuple(_of_wager(wager, counts, result.rounds, odds) for wager in job.dealer.wagers))
+
+
+def _of_wager(wager: WagerLines, counts: Iterator[int], rounds: int, odds: Odds | None) -> WagerHits:
+    known: dict[str, float] | None = None
+    if odds and odds.wagers is None:  # then the one wager's lines are the outcomes
+        known = {outcome.name: outcome.probability for outcome in odds.outcomes}
+    for each in odds.wagers or () if odds else ():
+        if each.name == wager.name:
+            known = {line.name: line.probability for line in each.lines}
+    lines = (
+        Hits(name, next(counts), pays, None if known is None else known.get(name, 0) * rounds * wager.times)
+        for name, pays in zip(wager.lines, wager.pays, strict=True)
+    )
+    return WagerHits(wager.name, wager.side, tuple(lines))
+
+
+def _of_outcomes(
+    game: Game, seed: int, names: Sequence[str], nets: Sequence[Fraction] | None, tally: Tally, odds: Odds | None
+) -> Simulation:
+    rounds = sum(tally.counts)
+    known = {outcome.name: outcome.probability for outcome in round_outcomes(odds)} if odds else {}
+    chances = [known.get(name, 0.0) for name in names]
+    paid: Sequence[Fraction | None] = nets or [None for _ in names]
+    rows = zip(names, tally.counts, paid, chances, strict=True)
     hits = tuple(Hits(name, count, net, chance * rounds if known else None) for name, count, net, chance in rows)
-    result = Simulation(game=game, seed=job.seed, rounds=rounds, outcomes=hits, expected_ev=odds.ev if odds else None)
+    result = Simulation(game=game, seed=seed, rounds=rounds, outcomes=hits, expected_ev=odds.ev if odds else None)
     p_value = estimates.fit(tally.counts, chances) if known else None
-    if dealer.nets:
-        mean = estimates.mean_net(tally, dealer.nets)
+    if nets:
+        mean = estimates.mean_net(tally, nets)
         result = replace(result, **_named("ev", mean))
         if not known and result.expected_ev is not None:
             p_value = estimates.fit_mean(mean, result.expected_ev)
-    return replace(result, p_value=p_value) if dealer.independent else replace(result, notes=(_SHARED_SHOE,))
+    return replace(result, p_value=p_value)
 
 
 def of_matches(game: Game, job: Matches, tally: Tally, risk: Risk | None) -> MatchSimulation:

@@ -1,18 +1,37 @@
 """Kernels that read a dealer's stream of outcomes."""
 
+from typing import Any
+
 import numpy as np
 from numba import uint16 as u16
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.compiled.jit import kernel
-from banco.simulation.dealer import SHUFFLE, Outcomes
+from banco.jit import kernel
+from banco.simulation.dealer import Numbers, Outcomes
 
-Numbers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
+NEAR = 2**16
 _SPAN = 2**13  # few enough for a 16-bit count, and for the first-level cache
 _FEW_OUTCOMES = 24  # up to here, a vector pass for each outcome beats one scalar pass
+
+
+def with_marks(nets: NDArray[Any], chunk: Outcomes) -> NDArray[Any]:
+    """A net for every value of the chunk's type. The last two are the marks, so a kernel knows them by the length."""
+    return np.pad(nets, (0, int(np.iinfo(chunk.dtype).max) + 1 - len(nets)))
+
+
+@kernel
+def count_nets(nets: Numbers, near: Numbers) -> int:
+    """Count the nets within NEAR of 0. The others move to the front of `nets`, and their number is returned."""
+    far = 0
+    for net in nets:
+        if u64(net + NEAR) < u64(2 * NEAR):
+            near[u64(net + NEAR)] += 1
+        else:
+            nets[far], far = net, far + 1
+    return far
 
 
 @kernel
@@ -28,7 +47,7 @@ def count_rounds(chunk: Outcomes, wanted: int, counts: Numbers) -> int:
                 wanted -= found
         else:
             for outcome in span:
-                if outcome < SHUFFLE:
+                if outcome < len(counts):
                     counts[outcome] += 1
                     wanted -= 1
         used += len(span)
@@ -46,16 +65,16 @@ def _occurrences(span: Outcomes, outcome: np.uint8) -> int:
 @kernel
 def sum_shoes(chunk: Outcomes, nets: Floats, shoe: Floats, sums: Floats) -> None:
     """`shoe` carries the net and the rounds of the shoe in play from chunk to chunk."""
-    net, rounds = shoe[0], int(shoe[1])
+    net, rounds, shuffle = shoe[0], int(shoe[1]), len(nets) - 2
     for outcome in chunk:
-        if outcome == SHUFFLE and rounds:
+        if outcome == shuffle and rounds:
             sums[0] += 1
             sums[1] += net * net
             sums[2] += net * rounds
             sums[3] += rounds * rounds
             net, rounds = 0.0, 0
         net += nets[outcome]
-        rounds += outcome < SHUFFLE
+        rounds += outcome < shuffle
     shoe[0], shoe[1] = net, rounds
 
 
@@ -77,13 +96,13 @@ def play_matches(
     `standing` carries the player's capital, the rounds played, and whether a new match is waiting for a shuffle.
     """
     capital, rounds, waiting = standing[0], standing[1], standing[2] != 0
-    ended = 0
+    ended, shuffle = 0, len(nets) - 2
     for outcome in chunk:
         if waiting:
-            waiting = outcome != SHUFFLE
+            waiting = outcome != shuffle
             continue
         capital += nets[outcome]
-        rounds += outcome < SHUFFLE
+        rounds += outcome < shuffle
         if u64(capital - stake) >= u64(everything - stake) or rounds == limit:
             capitals[u64(ended)], lengths[u64(ended)] = capital, rounds
             capital, rounds, waiting, ended = start, 0, fresh_shoes, ended + 1

@@ -3,11 +3,11 @@ from typing import cast
 import click
 
 from banco.api.convert import convert as convert_hand
+from banco.api.loading import load_game
 from banco.cards.card import Notation
 from banco.cli import hand_options, options
 from banco.cli.output import Output
 from banco.rules.changes import read_changes
-from banco.rules.loading import load_game
 
 
 @options.command(

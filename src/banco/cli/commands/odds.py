@@ -19,9 +19,11 @@ from banco.rules.toml import parse_value
 )
 @click.option("--holding", multiple=True, metavar="CARDS", help="Cards already in the hand.")
 @options.seen
+@options.up
+@options.wager
 @click.option("--matching", is_flag=True, help="Also count the hands that match each row, whatever they are rated as.")
 @click.option("--vary", multiple=True, metavar="KEY=A,B,…", help="Show the odds side by side for each value of a key.")
-@click.option("--distribution", is_flag=True, help="In blackjack with splits, also give the chance of each net.")
+@click.option("--distribution", is_flag=True, help="Also give the chance of each net, where that costs extra.")
 @options.force
 def odds(game: Game, out: Output, vary: tuple[str, ...], **question: Any) -> None:
     """Count the exact odds of a round."""

@@ -3,14 +3,15 @@ from collections.abc import Iterator
 import click
 
 from banco.api import play as api
+from banco.api.terms import match_terms
 from banco.cli import options
 from banco.cli.output import Output
 from banco.cli.trainer import Trainer
+from banco.kinds import kind_of
 from banco.present.document import Block
 from banco.present.layouts.match import closing, opening, rounds_table
 from banco.results.match import Match
 from banco.rules.game import Game
-from banco.table.shuffles import new_pile
 
 
 @options.game_command(
@@ -22,15 +23,19 @@ from banco.table.shuffles import new_pile
 @options.seed
 @options.shuffler
 @click.option("--interactive", "-i", is_flag=True, help="Take the decisions yourself, and learn what mistakes cost.")
-def play(game: Game, out: Output, seed: str | None, shuffler: str, interactive: bool, **given: str | None) -> None:
+@click.option("--top", metavar="CARDS", help="Deal the first round from these cards, in this order: to try a rule.")
+def play(
+    game: Game, out: Output, seed: str | None, shuffler: str, interactive: bool, top: str | None, **given: str | None
+) -> None:
     """Play one match, a line a round.
 
     It goes on until a side is broke or the round limit is reached.
     """
-    terms = game.play.terms.given(**given)
-    pile = new_pile(game.deck, shuffler, seed, game.play.seed)
-    trainer = Trainer(game, aside=out.form != "text") if interactive else None
-    ledger = api.sit_down(game, terms, pile, trainer.choose if trainer else None)
+    terms = match_terms(game, **given)
+    pile = api.stacked_pile(game, shuffler, seed, top)
+    kind = kind_of(game)
+    trainer = Trainer(kind, aside=out.form != "text") if interactive else None
+    ledger = api.sit_down(kind, terms, pile, trainer.choose if trainer else None)
 
     def as_it_goes() -> Iterator[Block]:
         yield from opening(game, pile.seed, terms, pile.notes)

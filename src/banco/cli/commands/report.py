@@ -18,6 +18,7 @@ from banco.rules.game import Game
 @click.option("--sample", metavar="N", help="Rounds to simulate beside the exact figures.  [default: 10M]")
 @click.option("--seed", metavar="N", help="The simulation's seed.  [default: play.seed, or else 1]")
 @options.force
+@options.wager
 def report(game: Game, out: Output, **arguments: Any) -> None:
     """Write the game's maths report, as a web page or a workbook."""
     out.show(api.report(game, **arguments))

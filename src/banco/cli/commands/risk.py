@@ -17,6 +17,7 @@ from banco.rules.game import Game
 @click.option("--ruin", metavar="P", help="Find the least bankroll that goes broke with a chance of P at most, as 5%.")
 @click.option("--cash-back", metavar="P", help="Add this part of the stake to every round's net, as 1%.")
 @options.force
+@options.wager
 def risk(game: Game, out: Output, **arguments: Any) -> None:
     """Compute who goes broke in a match, and when."""
     out.show(api.risk(game, **arguments))

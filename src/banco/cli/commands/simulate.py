@@ -22,6 +22,7 @@ from banco.rules.game import Game
 @click.option("--workers", metavar="N", help="Threads to use (all cores if not given). The counts do not depend on it.")
 @click.option("--checkpoint", metavar="FILE", help="Save progress here, and go on from it.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@options.wager
 def simulate(game: Game, out: Output, **arguments: Any) -> None:
     """Deal many rounds or matches, beside the exact odds.
 

@@ -5,6 +5,7 @@ from banco.rules.game import Game
 
 
 @options.game_command("banco strategy blackjack --set rules.surrender=late", "banco strategy jacks-or-better")
-def strategy(game: Game, out: Output) -> None:
+@options.seen
+def strategy(game: Game, out: Output, seen: tuple[str, ...]) -> None:
     """Print a strategy to learn, and its exact value."""
-    out.show(api.strategy(game))
+    out.show(api.strategy(game, seen=seen))

@@ -21,6 +21,8 @@ from banco.rules.game import Game
     help="How far the edge may miss, in percentage points: 0.05 and 0.05% are the same.",
 )
 @click.option("--keep", metavar="ROW", multiple=True, help="Leave this row's pay as it is. May be repeated.")
+@click.option("--only", metavar="ROW", multiple=True, help="Change this row and no others. May be repeated.")
+@click.option("--wager", metavar="NAME", help="In a table game, the wager whose pays are tuned.")
 @click.option("--max-pay", metavar="N", help="The most that a row may pay, unless it is kept.")
 @click.option("--step", metavar="N", default="1", show_default=True, help="Pays are multiples of this, as 0.5.")
 @click.option("-o", "--output", metavar="FILE", help="Write the game file with the new pays, and its comments kept.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from banco.cards.notation import spell_hand
 from banco.present.document import Block, Cell, Drawing, Note, Table, layout
 from banco.present.figures import percent, plural, whole
-from banco.results.judge import Deals, Player, Verdict
+from banco.results.judge import Deals, Side, Verdict
 
 
 @layout.register
@@ -27,11 +27,11 @@ def _(result: Deals) -> Iterator[Block]:
     yield Note(plural(result.deals, "deal"))
 
 
-def _holding(player: Player) -> str:
+def _holding(player: Side) -> str:
     return f"{player.points} points" if player.hand is None else player.hand
 
 
-def _standing(player: Player) -> str:
+def _standing(player: Side) -> str:
     return _holding(player) + (", bust" if player.bust else ", a natural" if player.natural else "")
 
 

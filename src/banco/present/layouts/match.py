@@ -7,7 +7,8 @@ from banco.amounts import written
 from banco.cards.card import Hand
 from banco.cards.notation import spell, spell_hand
 from banco.present import figures
-from banco.present.document import Block, Cell, Heading, Note, Table, layout
+from banco.present.document import Block, Cell, Note, Table, layout
+from banco.present.titles import title
 from banco.results.match import Match, Round, Shuffle
 from banco.rules.game import Game
 from banco.rules.terms import End, Terms
@@ -23,7 +24,7 @@ _ENDS = {
 @layout.register
 def _shuffle(result: Shuffle) -> Iterator[Block]:
     notation = result.game.play.notation
-    yield Heading(f"{result.game.name}, seed {result.seed}, top card first")
+    yield from title(result.game, f"seed {result.seed}, top card first", ", ")
     yield from (Note(note, "yellow") for note in result.notes)
     yield Table(("place", "card"), [(figures.whole(n), spell(c, notation)) for n, c in enumerate(result.cards, 1)])
 
@@ -38,7 +39,7 @@ def _match(result: Match) -> Iterator[Block]:
 
 
 def opening(game: Game, seed: int, terms: Terms, notes: Iterable[str]) -> Iterator[Block]:
-    yield Heading(f"{game.name}, seed {seed}: {standing(game, terms.player, terms.bank)}")
+    yield from title(game, f"seed {seed}: {standing(game, terms.player, terms.bank)}", ", ")
     yield from (Note(note, "yellow") for note in notes)
 
 
@@ -56,8 +57,8 @@ def rounds_table(game: Game, terms: Terms, rounds: Iterable[Round]) -> Table:
     first = next(rows)
     notation = game.play.notation
     longest = max(game.deck.cards[:-1], key=lambda card: len(spell(card, notation)))
-    cards = len(spell_hand([longest] * (game.cards or 6), notation))
-    hand = max(map(len, game.names), default=9)
+    cards = len(spell_hand([longest] * (game.outline.cards or 6), notation))
+    hand = max(map(len, game.outline.names), default=9)
     capital = len(_capital(game, terms.player + (terms.bank or 10 * terms.player)).text)
     widths = {"round": len(f"{terms.rounds or 0:,}"), "net": 4, "player": capital, "bank": capital, "moves": 22}
     widths |= {"hand": hand, "bank's hand": hand}

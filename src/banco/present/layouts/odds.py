@@ -3,13 +3,14 @@ from dataclasses import replace
 
 from banco.cards.notation import spell_hand
 from banco.present import figures
-from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
+from banco.present.document import Block, Cell, Facts, Note, Table, layout
+from banco.present.titles import title
 from banco.results.odds import Comparison, Odds, Outcome
 
 
 @layout.register
 def _odds(odds: Odds) -> Iterator[Block]:
-    yield Heading(_title(odds))
+    yield from title(odds.game, _given(odds), "; ")
     if odds.outcomes:
         yield outcomes_table(odds)
     facts = summary(odds)
@@ -32,7 +33,9 @@ def _comparison(result: Comparison) -> Iterator[Block]:
         for odds in result.results
     ]
     rows = sorted(dict.fromkeys(row for column in columns for row in column), key=lambda row: row[0] == "figure")
-    yield Heading(_title(result.results[0]))
+    first = result.results[0]
+    unvaried = replace(first.game.source, changes=first.game.source.changes[:-1])
+    yield from title(replace(first.game, source=unvaried), _given(first), "; ")
     yield Table(["", *labels], [[row[1], *(column.get(row, "") for column in columns)] for row in rows])
     for note in dict.fromkeys(note for odds in result.results for note in odds.notes):
         where = [label for label, odds in zip(labels, result.results, strict=True) if note in odds.notes]
@@ -52,7 +55,9 @@ def outcomes_table(odds: Odds) -> Table:
     columns["1 in"] = lambda o: figures.one_in(o.probability)
     if some.net is not None:
         pays = {o.name: game.pays(o.net) for o in odds.outcomes if o.net is not None}
-        columns["pays" if game.payouts == "to-one" else "pays (for one)"] = lambda o: figures.money(pays[o.name])
+        columns["pays" if game.outline.payouts == "to-one" else "pays (for one)"] = lambda o: figures.money(
+            pays[o.name]
+        )
         columns["contribution"] = lambda o: figures.fixed(o.probability * pays[o.name])
     return Table(list(columns), [[cell(outcome) for cell in columns.values()] for outcome in odds.outcomes])
 
@@ -82,7 +87,7 @@ def _interval(outcome: Outcome) -> Cell:
     return replace(figures.chance(margin), text=f"±{margin:.1e}")
 
 
-def _title(odds: Odds) -> str:
-    known = (("holding", odds.holding), ("seen", odds.seen))
+def _given(odds: Odds) -> str:
+    known = (("holding", odds.holding), ("against", [odds.up] if odds.up else []), ("seen", odds.seen))
     given = [f"{label} {spell_hand(cards, odds.game.play.notation)}" for label, cards in known if cards]
-    return "; ".join([odds.game.name, *given])
+    return "; ".join(given)

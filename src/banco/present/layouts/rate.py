@@ -17,7 +17,7 @@ def _(result: Ratings) -> Iterator[Block]:
     if result.hands is not None:
         yield _list(result.game, result.hands)
         if len(result.hands) == 1:
-            yield from _one(result.game, result.hands[0])
+            yield from _one(result.game, result.hands[0], result.tests)
             return
     hands = sum(result.counts.values())
     rows = [(name, whole(count), percent(count / hands)) for name, count in result.counts.items()]
@@ -26,26 +26,26 @@ def _(result: Ratings) -> Iterator[Block]:
 
 
 def _list(game: Game, hands: Sequence[Rated]) -> Table:
-    extra = ["pays", "matches"] if game.nets else ["matches"] if game.rows else ["points"]
-    pays = {name: money(game.pays(net)) for name, net in zip(game.names, game.nets or (), strict=False)}
+    some = hands[0]
+    extra = ["points"] if some.points is not None else ["matches"] if some.net is None else ["pays", "matches"]
 
     @cache
-    def rating(name: str, matches: tuple[str, ...], points: int | None) -> list[Cell | str]:
+    def rating(name: str, matches: tuple[str, ...], points: int | None, net: Fraction | None) -> list[Cell | str]:
         last = ", ".join(matches) if points is None else whole(points)
-        return [name, pays[name], last] if pays else [name, last]
+        return [name, last] if net is None else [name, money(game.pays(net)), last]
 
-    rows = ([spell_hand(h.cards, game.play.notation), *rating(h.hand, h.matches, h.points)] for h in hands)
+    rows = ([spell_hand(h.cards, game.play.notation), *rating(h.hand, h.matches, h.points, h.net)] for h in hands)
     return Table(["cards", "hand", *extra], rows, use="csv" if len(hands) == 1 else "all")
 
 
-def _one(game: Game, rated: Rated) -> Iterator[Block]:
+def _one(game: Game, rated: Rated, tests: Sequence[str]) -> Iterator[Block]:
     facts = [("cards", spell_hand(rated.cards, game.play.notation)), ("hand", rated.hand)]
     if rated.net is not None:
         facts.append(("pays", _pay(game, rated.net)))
     if rated.points is not None and not rated.hand.startswith(str(rated.points)):
         facts.append(("points", str(rated.points)))
     yield Facts(facts)
-    if tests := list(dict.fromkeys(row.name for row in game.rows if not row.catch_all)):
+    if tests:
         yes, no = Cell("yes", tone="green"), Cell("no", tone="muted")
         yield Table(["row", "matches"], [[name, yes if name in rated.matches else no] for name in tests])
 
@@ -56,4 +56,4 @@ def _pay(game: Game, net: Fraction) -> str:
         return f"{pay}: the stake is lost"
     if net == 0:
         return f"{pay}: the stake is returned"
-    return f"{pay} for 1" if game.payouts == "for-one" else f"{pay} to 1" if net > 0 else pay
+    return f"{pay} for 1" if game.outline.payouts == "for-one" else f"{pay} to 1" if net > 0 else pay

@@ -5,6 +5,7 @@ from banco.amounts import written
 from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
 from banco.present.fan_chart import fan_chart
 from banco.present.figures import one_in, plural, whole
+from banco.present.titles import title
 from banco.results.risk import Capital, Risk
 
 ROWS_OF_CAPITAL = 5
@@ -12,7 +13,7 @@ ROWS_OF_CAPITAL = 5
 
 @layout.register
 def _risk(risk: Risk) -> Iterator[Block]:
-    yield Heading(f"{risk.game.name}: {_terms(risk)}")
+    yield from title(risk.game, _terms(risk))
     if risk.ruin is not None:
         yield Note(_bankroll(risk, risk.ruin), "strong")
     yield _figures(risk)
@@ -35,7 +36,9 @@ def _terms(risk: Risk) -> str:
         f"bank {'unlimited' if terms.bank is None else _amount(risk, terms.bank)}",
         "no round limit" if terms.rounds is None else f"at most {plural(terms.rounds, 'round')}",
     ]
-    return ", ".join(parts + [f"{written(100 * risk.cash_back)}% cash back"] * bool(risk.cash_back))
+    if risk.cash_back:
+        parts.append(f"{written(100 * risk.cash_back)}% cash back")
+    return ", ".join(parts)
 
 
 def _bankroll(risk: Risk, ruin: float) -> str:
@@ -76,7 +79,7 @@ def _quantiles(capital: Capital) -> tuple[Fraction, ...]:
 
 
 def _capital(risk: Risk) -> Iterator[Block]:
-    yield Heading("The player's capital")
+    yield Heading("The player's capital", key="terminal")
     yield fan_chart([each.round for each in risk.capital], [[*map(float, _quantiles(each))] for each in risk.capital])
     last = len(risk.capital) - 1
     shown = [risk.capital[n] for n in sorted({-(-last * (n + 1) // ROWS_OF_CAPITAL) for n in range(ROWS_OF_CAPITAL)})]
@@ -84,7 +87,9 @@ def _capital(risk: Risk) -> Iterator[Block]:
         [whole(each.round), *map(_stakes, _quantiles(each)), _share(each.player_broke), _share(each.bank_broke)]
         for each in shown
     ]
-    yield Table(["round", "5%", "25%", "median", "75%", "95%", "player broke", "bank broke"], rows, use="people")
+    yield Table(
+        ["round", "5%", "25%", "median", "75%", "95%", "player broke", "bank broke"], rows, use="people", key="capital"
+    )
 
 
 def _share(chance: float) -> Cell:
@@ -98,6 +103,6 @@ def _stakes(capital: Fraction) -> Cell:
 def _figures(risk: Risk) -> Table:
     """One row with the names that the JSON has."""
     names = ["player_broke", "bank_broke", "undecided", "mean_rounds", "median_rounds", "exact"]
-    names += ["player_broke_low", "player_broke_high"] + ["bankroll"] * (risk.ruin is not None)
+    names += ["player_broke_low", "player_broke_high"] + ([] if risk.ruin is None else ["bankroll"])
     values = [getattr(risk, name) for name in names]
     return Table(names, [[str(v).lower() if isinstance(v, bool) else Cell("", v) for v in values]], use="csv")

@@ -1,8 +1,9 @@
 from collections.abc import Callable, Iterator
 
 from banco.present import figures
-from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
+from banco.present.document import Block, Cell, Facts, Note, Table, layout
 from banco.present.layouts.match import standing
+from banco.present.titles import title
 from banco.results.simulation import Hits, MatchSimulation, Simulation
 
 SUSPECT = 0.001  # a p-value below this is called out
@@ -47,7 +48,7 @@ def _matches(result: MatchSimulation) -> Iterator[Block]:
 
 
 def _opening(result: Simulation | MatchSimulation, amount: str) -> Iterator[Block]:
-    yield Heading(f"{result.game.name}: {amount} simulated, seed {result.seed}")
+    yield from title(result.game, f"{amount} simulated, seed {result.seed}")
     if result.partial:
         yield Note("Partial result: the run was interrupted.", "yellow")
 

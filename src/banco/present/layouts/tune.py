@@ -1,9 +1,9 @@
 from collections.abc import Iterator
-from fractions import Fraction
 
 from banco.amounts import written
 from banco.present.document import Block, Cell, Heading, Note, Table, layout
 from banco.present.figures import chance, fixed, money, percent
+from banco.present.titles import changes
 from banco.results.odds import Odds
 from banco.results.tune import Tuning
 
@@ -11,23 +11,37 @@ from banco.results.tune import Tuning
 @layout.register
 def _tuning(tuning: Tuning) -> Iterator[Block]:
     game = tuning.game
-    yield Heading(f"{game.name}: a house edge of {100 * tuning.target:.9g}% ± {100 * tuning.tolerance:.9g} points")
+    name = f"{game.name} ({tuning.wager})" if tuning.wager else game.name
+    aim = f"a house edge of {100 * tuning.target:.9g}% ± {100 * tuning.tolerance:.9g} points"
+    yield Heading(f"{name}: {aim}", key="title")
+    yield from changes(tuning.before.game)
+    chances = _chances(tuning)
     rows: list[list[Cell | str]] = []
-    for old, new in zip(tuning.before.outcomes, tuning.after.outcomes, strict=True):
-        before, after = game.pays(old.net or Fraction(0)), tuning.pays[new.name]
+    for row, after in tuning.pays.items():
+        before = tuning.old_pays[row]
         change = money(after - before, signed=True) if after != before else Cell("", 0)
-        rows.append([new.name, chance(new.probability), money(before), money(after), change])
-    yield Table(["hand", "probability", "before", "after", "change"], rows, f"Pays, {game.payouts.replace('-', ' ')}")
+        rows.append([row, chance(chances.get(row, 0)), money(before), money(after), change])
+    payouts = game.outline.payouts.replace("-", " ")
+    yield Table(["hand", "probability", "before", "after", "change"], rows, f"Pays, {payouts}")
     labels = ["house edge", "hit frequency", "standard deviation"]
     figures = zip(labels, _figures(tuning.before), _figures(tuning.after), strict=True)
     yield Table(["", "before", "after"], list(figures))
     if not tuning.distance:
         yield Note("The present pays already have this edge.")
     else:
-        yield Note(f"The pays change by {written(tuning.distance)} in all{', the least possible' * tuning.least}.")
+        least = ", the least possible" if tuning.least else ""
+        yield Note(f"The pays change by {written(tuning.distance)} in all{least}.")
     yield from (Note(note, "muted") for note in tuning.notes)
     if tuning.output is not None:
         yield Note(f"Wrote {tuning.output}.")
+
+
+def _chances(tuning: Tuning) -> dict[str, float]:
+    """Of each line of the wager that was tuned, or else of each outcome."""
+    for wager in tuning.after.wagers or ():
+        if {line.name for line in wager.lines} <= set(tuning.pays) and tuning.wager in (None, wager.name):
+            return {line.name: line.probability for line in wager.lines}
+    return {outcome.name: outcome.probability for outcome in tuning.after.outcomes}
 
 
 def _figures(odds: Odds) -> list[Cell]:

@@ -23,7 +23,7 @@ def headlines(report: Report) -> list[Headline]:
     top_chance = float(max(net_chances(odds).items())[1])
     award = report.top_award
     top = whole(int(award)) if award.denominator == 1 else money(award)
-    top = Cell(f"{top.text} {report.game.payouts.removesuffix('-one')} 1", top.value)
+    top = Cell(f"{top.text} {report.game.outline.payouts.removesuffix('-one')} 1", top.value)
     rough = f"about 1 round in {float(f'{1 / top_chance:.2g}'):,.0f}"
     rarity = rough if odds.estimated else f"1 round in {one_in(top_chance).text}"
     edge, deviation = report.house_edge or 0, report.standard_deviation or 0
@@ -42,7 +42,7 @@ def _without_pays(report: Report) -> list[Headline]:
     game, odds = report.game, report.odds
     rarest = min((outcome for outcome in odds.outcomes if outcome.count), key=lambda outcome: outcome.probability)
     return [
-        Headline("possible hands", whole(odds.total or 0), f"{game.cards} from a deck of {game.deck.size:,}"),
+        Headline("possible hands", whole(odds.total or 0), f"{game.outline.cards} from a deck of {game.deck.size:,}"),
         Headline("outcomes", whole(len(odds.outcomes)), "with no pays, so no money figures"),
         Headline("rarest outcome", Cell(f"1 in {one_in(rarest.probability).text}"), rarest.name),
     ]

@@ -10,16 +10,10 @@ from banco.present.figures import percent, plural
 from banco.present.layouts.match import standing
 from banco.present.layouts.simulation import estimates
 from banco.present.report import tables
-from banco.present.report.wording import rules_in_words
 from banco.results.base import Result
 from banco.results.report import VOLATILITY, Report
 from banco.rules.command_line import game_words, is_built_in
 from banco.rules.editing import game_text
-
-_HITS = {
-    "draw": "Hits count deals and draws under best play, weighted so that every deal counts the same.",
-    "showdown": "Hits count pairs of hands. An outcome is named for the side that wins it.",
-}
 
 
 @dataclass(frozen=True)
@@ -32,7 +26,7 @@ class Section:
 def sections(report: Report) -> list[Section]:
     """Those that this game has anything for."""
     parts: list[tuple[str, str, Callable[[Report], Iterable[Block]]]] = [
-        ("rules", "Rules", lambda report: rules_in_words(report.game)),
+        ("rules", "Rules", lambda report: report.rules),
         ("odds", "Odds and return" if report.ranges else "Odds", _odds),
         ("range", "Range of returns", _range),
         ("strategy", "Strategy", _strategy),
@@ -58,7 +52,7 @@ def finding(report: Report) -> str:
 def _check(report: Report) -> str:
     rounds, edge = report.simulation.rounds, -(report.simulation.ev or 0)
     dealt = f"As a check, dealing {plural(rounds, 'round')} gave a house edge of {edge:z,.2%}"
-    if report.game.rules.penetration:
+    if report.game.outline.penetration:
         return f"{dealt}, with a cut card, which the exact figure leaves out."
     error = (report.standard_deviation or 0) / math.sqrt(rounds)
     if not error:
@@ -72,7 +66,7 @@ def _odds(report: Report) -> Iterator[Block]:
     yield tables.pay_table(odds)
     if odds.total:
         exactly = "" if odds.ev_exact is None else f" The total value is exactly {odds.ev_exact}."
-        yield Note(_HITS.get(report.game.kind, "Hits count hands, in any order of their cards.") + exactly, "muted")
+        yield Note((report.hits + exactly).strip(), "muted")
     if odds.ev is not None:
         yield Note(
             "Value is the probability times the net win, in stakes. Return is the probability times all that comes "
@@ -80,6 +74,7 @@ def _odds(report: Report) -> Iterator[Block]:
             "muted",
         )
     yield from (Note(note, "yellow") for note in odds.notes)
+    yield from (block for block in document(odds) if block.key == "detail")
     if report.hands:
         yield tables.pay_table(report.hands, "One side's hand")
 
@@ -120,10 +115,9 @@ def _match(report: Report) -> Iterator[Block]:
         f"ends when a side is broke, {limit}. The figures are computed, not simulated."
     )
     for block in _body(replace(risk, notes=())):
-        if isinstance(block, Table) and block.columns[0] == "round":
-            yield replace(block, title="Quantiles of the player's capital")
-        elif not isinstance(block, Drawing | Heading):  # the terminal's chart and its heading
-            yield block
+        if isinstance(block, Table) and block.key == "capital":
+            block = replace(block, title="Quantiles of the player's capital")
+        yield block
     if report.ruin_by_bankroll:
         yield tables.ruin_table(report)
     yield from (Note(note, "muted" if risk.exact else "yellow") for note in risk.notes)
@@ -151,10 +145,11 @@ def _source(report: Report) -> Iterator[Block]:
     saved = "" if is_built_in(game) else f", where the game file below is saved as {game_words(game)[0]}"
     yield Note(f"With banco {report.version}, this command writes the same report{saved}:")
     yield Drawing([report.command])
-    yield Heading("The game file" + ", with the changes written in" * bool(game.source.changes))
+    yield Heading("The game file, with the changes written in" if game.source.changes else "The game file")
     yield Drawing(re.split(r"\r?\n", game_text(game).expandtabs(4).rstrip()))
 
 
 def _body(result: Result) -> list[Block]:
-    """A result's usual layout, less its heading and what is there only for CSV."""
-    return [block for block in document(result) if not (isinstance(block, Table) and block.use == "csv")][1:]
+    """A result's usual layout, less its title and what is there only for a terminal or for CSV."""
+    blocks = (block for block in document(result) if block.key not in ("title", "terminal"))
+    return [block for block in blocks if not (isinstance(block, Table) and block.use == "csv")]

@@ -96,7 +96,7 @@ def _with_issued_pays(table: Table) -> Table:
 
 
 def _pay_formulas(report: Report, *, as_text: bool) -> dict[str, str]:
-    for_one = report.game.payouts == "for-one"
+    for_one = report.game.outline.payouts == "for-one"
     formulas = {
         "1 in": 'IF({probability}>0,1/{probability},"")',
         "value": "{probability}*({pays}-1)" if for_one else "{probability}*{pays}",
@@ -107,7 +107,7 @@ def _pay_formulas(report: Report, *, as_text: bool) -> dict[str, str]:
 
 
 def _headlines(sheet: Sheet, report: Report) -> None:
-    push, mean = int(report.game.payouts == "for-one"), "SUMPRODUCT(Probabilities,Pays)"
+    push, mean = int(report.game.outline.payouts == "for-one"), "SUMPRODUCT(Probabilities,Pays)"
     formulas = {
         "house edge": f"=1-{mean}" if push else f"=-{mean}",
         "return to player": "=1-House_edge",
@@ -122,7 +122,7 @@ def _headlines(sheet: Sheet, report: Report) -> None:
             figure = Live(figure.text, figure.value, formula=formulas[each.label])
             sheet.book.define_name(label.replace(" ", "_"), f"=Odds!$B${sheet.row + 1}")
         if each.label == "top award":
-            style |= {"num_format": f'General" {report.game.payouts.removesuffix("-one")} 1"'}
+            style |= {"num_format": f'General" {report.game.outline.payouts.removesuffix("-one")} 1"'}
         sheet.put(sheet.row, 0, Cell(label), STYLES["plain"])
         sheet.put(sheet.row, 1, figure, style)
         sheet.put(sheet.row, 2, Cell("estimated" * each.estimated), STYLES["muted"] | {"indent": 1})
@@ -139,7 +139,7 @@ def _alarm(sheet: Sheet, report: Report) -> None:
 def _instructions(report: Report, *, as_text: bool) -> list[Block]:
     notes: list[Block] = []
     if report.house_edge is not None:
-        pays = report.game.payouts.replace("-", " ")
+        pays = report.game.outline.payouts.replace("-", " ")
         notes.append(Note(f"Change a pay (in blue, {pays}), and the figures above follow."))
     if report.best_play:
         fixed = (

@@ -1,1 +1,0 @@
-"""Rows compiled to look-up tables, shared by counting and dealing."""

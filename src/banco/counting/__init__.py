@@ -1,0 +1,1 @@
+"""Card counting, for any game that is dealt from a shoe."""

@@ -1,1 +1,0 @@
-"""Draw games: the player replaces any cards, once."""

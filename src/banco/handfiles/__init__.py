@@ -1,0 +1,1 @@
+"""Files of hands: text, tables, JSON and C structs."""

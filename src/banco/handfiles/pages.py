@@ -1,0 +1,97 @@
+"""Pages of text, a hand a line: what every format of file is turned into, a little at a time."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from banco.cards.card import Card
+from banco.cards.parsing import is_blank
+from banco.errors import InputError, at, quote
+from banco.handfiles.form import Deal, Form
+
+LONGEST_LINE = 2**16
+# From this many lines on, loading NumPy takes less time than it saves.
+MANY = 2000
+_PAGE_LINES = 2**13
+_NUMBERS = re.compile(r"(?:[1-4],\d+,){5}")
+
+
+@dataclass(frozen=True)
+class Page:
+    text: str  # every line ends in \n
+    numbers: Sequence[int]  # of each line, in what it came from
+    unit: str = "line"  # what those numbers count; empty where there is only one
+    loose: bool = False  # whether a line without cards is passed over
+
+    def lines(self) -> list[str]:
+        return self.text.split("\n")[:-1]
+
+    def place(self, index: int) -> str:
+        return f"{self.unit} {self.numbers[index]}" if self.unit else ""
+
+    def deal(self, index: int, line: str, form: Form) -> Deal | None:
+        """One of its lines, read and checked; None for one that is passed over."""
+        if self.loose and is_blank(line):
+            return None
+        try:
+            return form.deal(line)
+        except InputError as error:
+            if _NUMBERS.match(line):
+                error.remedy = "If these are suits and ranks, as in the UCI data, add --columns uci."
+            with at(self.place(index)):
+                raise
+
+
+def text_pages(texts: Iterable[str]) -> Iterator[Page]:
+    """A stream of text, cut at line ends."""
+    number, rest = 1, ""
+    for text in texts:
+        text = rest + text
+        _check_lengths(text, number)
+        end = text.rfind("\n") + 1
+        whole, rest = text[:end], text[end:]
+        if lines := whole.count("\n"):
+            yield Page(whole, range(number, number + lines), loose=True)
+            number += lines
+    if rest:
+        yield Page(f"{rest}\n", [number], loose=True)
+
+
+def gather(numbered: Iterable[tuple[int, str]], unit: str) -> Iterator[Page]:
+    """Pages of hands that arrive one by one."""
+    numbered = iter(numbered)
+    while batch := list(islice(numbered, _PAGE_LINES)):
+        numbers, lines = zip(*batch, strict=True)
+        yield Page("".join([line.replace("\n", ",") + "\n" for line in lines]), numbers, unit)
+
+
+def as_line(hand: object) -> str:
+    """A hand from JSON or Python as text: it is a text or a card already, or a list of them."""
+    if isinstance(hand, str):
+        return hand
+    cards: list[Any] = list(hand) if is_list(hand) else [hand]  # type: ignore[call-overload]
+    with suppress(TypeError):
+        return ", ".join(cards)
+    for card in cards:
+        if not isinstance(card, str | Card | int) or isinstance(card, bool):
+            raise InputError(f"{quote(card)} is not a card", 'Give a hand as "Ah Kd", or as ["Ah", "Kd"].')
+    return ", ".join(map(str, cards))
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, list | tuple) or (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes | bytearray | Mapping)
+    )
+
+
+def _check_lengths(text: str, number: int) -> None:
+    start = 0
+    while len(text) - start > LONGEST_LINE:
+        end = text.rfind("\n", start, start + LONGEST_LINE + 1)
+        if end < 0:
+            line = number + text.count("\n", 0, start)
+            raise InputError("it is past the limit of 64 KiB for a line", "Put one hand on a line.", f"line {line}")
+        start = end + 1

@@ -1,0 +1,1 @@
+"""Draw games, such as video poker."""

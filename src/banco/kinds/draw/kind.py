@@ -1,0 +1,120 @@
+"""The player replaces any cards, once, and is paid by the final hand's row."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from banco.cards.card import Hand
+from banco.cards.checking import check_size
+from banco.cards.deck import Deck
+from banco.errors import MOST_SECONDS, InputError, at
+from banco.kinds.base import Question, Situation
+from banco.kinds.draw import answers
+from banco.kinds.draw.results import HoldAdvice
+from banco.kinds.draw.round import play_round
+from banco.kinds.rated.kind import RatedKind
+from banco.kinds.rated.remarks import unreachable
+from banco.playing.match import PlayRound
+from banco.playing.shuffles import Pile
+from banco.present.document import Block, Note
+from banco.present.figures import plural
+from banco.ranking.matching import outcome
+from banco.results.advice import Advice, Chooser, Option
+from banco.results.odds import Odds, counted
+from banco.results.strategy import Strategy
+
+if TYPE_CHECKING:
+    from banco.kinds.draw.solver import Solver
+    from banco.simulation.dealer import Dealer
+
+MOST_CARDS = 5
+
+
+class Draw(RatedKind):
+    hands_dealt = 2  # a draw may replace a whole hand
+    hits = "Hits count deals and draws under best play, weighted so that every deal counts the same."
+
+    @property
+    def has_decisions(self) -> bool:
+        return True
+
+    def odds(self, question: Question) -> Odds:
+        if question.matching:
+            raise self.refuse("matching", "the hands depend on play", "Count dealt hands with --set kind=paytable.")
+        deck, held = self.known_faces(question.holding, question.seen)
+        solver = self._solver(deck, question.seconds)
+        odds = counted(self.game, self.ranking.names, solver.counts(held), self.rules.nets)
+        if question.seen:
+            return odds
+        return replace(odds, notes=tuple(unreachable(self.ranking, solver.tables.reached.tolist())))
+
+    def advise(self, situation: Situation) -> Advice:
+        from banco.kinds.draw.advice import rank_holds
+
+        ranking, nets, hand = self.ranking, self._nets(), situation.hand
+        with at("hand"):
+            check_size(hand, ranking.cards, self.game.play.notation)
+        deck, faces = self.known_faces(hand, situation.seen)
+        options = tuple(rank_holds(ranking, nets, deck, faces, MOST_SECONDS))
+        return HoldAdvice(self.game, hand, ranking.names[outcome(ranking, faces)], options, seen=situation.seen)
+
+    def strategy(self, seen: Hand = ()) -> Strategy:
+        solver = self._solver(self.known_faces((), seen)[0])
+        from banco.kinds.draw.strategy.building import hold_list
+
+        return hold_list(self.game, solver)
+
+    def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        game, nets = self.game, self._nets()
+        if choose is None:
+            best = self._solver(game.deck).stays
+            return lambda capital: play_round(self.ranking, nets, pile, best)
+
+        def chosen(faces: list[int]) -> list[bool]:
+            hand = tuple(game.deck.cards[face] for face in faces)
+            hold = Counter(choose(self.advise(Situation(hand))).hold)
+            return [hand[:place].count(card) < hold[card] for place, card in enumerate(hand)]
+
+        return lambda capital: play_round(self.ranking, nets, pile, chosen)
+
+    def dealer(self) -> "Dealer":
+        holds = self._solver(self.game.deck).holds()
+        from banco.kinds.draw.dealer import DrawDealer
+
+        return DrawDealer(self.ranking, self._nets(), holds)
+
+    def words(self) -> Iterator[Block]:
+        yield Note(
+            f"The player stakes 1 and is dealt {plural(self.ranking.cards, 'card')} from the freshly shuffled deck, "
+            "then may replace any of them, once, from the rest of the deck. The final hand decides the pay."
+        )
+        yield from self.paid_rows_in_words()
+
+    def prompt(self, advice: Advice) -> str:
+        return answers.prompt(advice)
+
+    def read_answer(self, advice: Advice, answer: str) -> Option:
+        return answers.read_hold(advice, answer)
+
+    @cached_property
+    def _solvers(self) -> "dict[Deck, Solver]":
+        """Holds the full deck's solver, once there is one. Those of other decks serve one question."""
+        return {}
+
+    def _solver(self, deck: Deck, seconds: float = MOST_SECONDS) -> "Solver":
+        nets = self._nets()
+        from banco.kinds.draw.solver import Solver
+
+        solver = self._solvers.get(deck) or Solver(self.ranking, nets, deck, seconds)
+        if deck == self.game.deck:
+            self._solvers[deck] = solver
+        return solver
+
+    def _nets(self) -> tuple[Fraction, ...]:
+        if (cards := self.ranking.cards) > MOST_CARDS:
+            cause = f"a hand of {cards} cards is past the limit of {MOST_CARDS} for a draw game"
+            raise InputError(cause, "Deal fewer cards, or leave out the draw with --set kind=paytable.", "cards")
+        return self.nets("best hold")

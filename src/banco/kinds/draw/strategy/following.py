@@ -1,0 +1,67 @@
+"""Playing by a list, in every deal, exactly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import permutations
+from math import comb, factorial
+
+import numpy as np
+
+from banco.kinds.draw.solver import BATCH, Solver
+from banco.kinds.draw.strategy.holds import Flags, Indexes, Kinds
+from banco.kinds.draw.strategy.lines import Line
+from banco.kinds.draw.supersets import Numbers
+
+
+@dataclass(frozen=True)
+class Following:
+    """Play in some of the deals. The values are their part of the whole game's."""
+
+    places: Indexes  # [deal]: of the line that plays it
+    holds: Indexes  # [deal]: the hold, or one of those that the order of dealing decides between
+    right: Flags  # [deal]: whether that is a best hold
+    ev: Fraction
+    best_ev: Fraction
+
+
+def follow(solver: Solver, kinds: Kinds, lines: Sequence[Line], deals: Indexes) -> Following:
+    """Of the holds that fit the first line, the one with the highest cards is kept, and then the leftmost."""
+    ranking, (indexes, weights) = solver.ranking, solver.tables.deals
+    places = np.full(len(kinds.holds), len(lines))
+    for place in reversed(range(len(lines))):
+        places[lines[place].fits(kinds.holds)] = place
+    preference = places * (kinds.holds.height.max() + 1) - kinds.holds.height  # the least is kept
+    played, total, best = [], 0, 0
+    for some in np.array_split(deals, len(deals) // BATCH + 1):
+        found, values = kinds.of(some), solver.values(indexes[some])
+        ranked, top = preference.take(found), values.max(axis=1)
+        first = np.arange(len(some)), ranked.argmin(axis=1)
+        played.append((places[found[first]], first[1], values[first] == top))
+        orders = _orders(ranked == ranked[first][:, None])
+        deal, hold = np.nonzero(orders)
+        total += _exact_sum(values[deal, hold], weights[some][deal], orders[deal, hold])
+        best += _exact_sum(top, weights[some])
+    whole = solver.unit * solver.common * comb(ranking.deck.size, ranking.cards)
+    by_line, holds, right = map(np.concatenate, zip(*played, strict=True))
+    return Following(by_line, holds, right, Fraction(total, whole * factorial(ranking.cards)), Fraction(best, whole))
+
+
+def _exact_sum(*factors: Numbers) -> int:
+    """Of their products, which can pass 64 bits."""
+    return int(np.prod(np.array(factors, object), axis=0).sum())
+
+
+def _orders(tied: Flags) -> Numbers:
+    """[deal, hold]: in how many orders of dealing the hold is the leftmost of those `tied`."""
+    sets, which = np.unique(tied @ (1 << np.arange(tied.shape[1])), return_inverse=True)
+    return np.array([_leftmost(holds, tied.shape[1].bit_length() - 1) for holds in sets.tolist()])[which]
+
+
+@cache
+def _leftmost(tied: int, cards: int) -> list[int]:
+    holds, wins = [hold for hold in range(2**cards) if tied >> hold & 1], [0] * 2**cards
+    for order in permutations(range(cards)):
+        wins[max(holds, key=lambda hold: [hold >> card & 1 for card in order])] += 1
+    return wins

@@ -1,0 +1,1 @@
+"""Pay tables: a dealt hand is paid by its row."""

@@ -1,0 +1,51 @@
+"""A dealt hand is paid by its row."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from banco.kinds.base import Question
+from banco.kinds.paytable.round import play_round
+from banco.kinds.rated.kind import RatedKind
+from banco.kinds.rated.remarks import remarks
+from banco.playing.match import PlayRound
+from banco.playing.shuffles import Pile
+from banco.present.document import Block, Note
+from banco.present.figures import plural
+from banco.results.advice import Chooser
+from banco.results.odds import Odds, counted
+
+if TYPE_CHECKING:
+    from banco.simulation.dealer import Dealer
+
+
+class Paytable(RatedKind):
+    hands_dealt = 1
+    hits = "Hits count hands, in any order of their cards."
+
+    def odds(self, question: Question) -> Odds:
+        from banco.ranking import census
+
+        ranking, seconds = self.ranking, question.seconds
+        deck, held = self.known_faces(question.holding, question.seen)
+        by_row = census.count_rows(ranking, deck, held, seconds)
+        odds = counted(self.game, ranking.names, ranking.by_outcome(by_row), self.rules.nets)
+        if question.matching:
+            both = zip(odds.outcomes, census.count_matching(ranking, deck, held, seconds), strict=True)
+            odds = replace(odds, outcomes=tuple(replace(outcome, matching=count) for outcome, count in both))
+        return odds if question.holding or question.seen else replace(odds, notes=remarks(self.rules, by_row))
+
+    def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        nets = self.nets("match")
+        return lambda capital: play_round(self.ranking, nets, pile)
+
+    def dealer(self) -> "Dealer":
+        from banco.kinds.paytable.dealer import PaytableDealer
+
+        return PaytableDealer(self.ranking, self.rules.nets)
+
+    def words(self) -> Iterator[Block]:
+        dealt = f"{plural(self.ranking.cards, 'card')} from the freshly shuffled deck"
+        paid = f"The player stakes 1 and is dealt {dealt}. The hand decides the pay."
+        yield Note(paid if self.rules.nets else f"A hand is {dealt}.")
+        yield from self.paid_rows_in_words()

@@ -1,0 +1,46 @@
+"""Hands dealt and rated side by side."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from banco.ranking.ranking import Ranking
+from banco.ranking.rating import Rater
+from banco.simulation import lanes
+from banco.simulation.dealer import Dealer, Outcomes
+from banco.simulation.generator import Words
+from banco.simulation.lanes import Cards
+
+BATCH = 2**14  # rounds, where their cards pass from kernel to kernel
+SMALL_DECK = 64  # up to here a table has a column for every card, which saves a look-up
+
+
+class RowDealer(Dealer):
+    """Rates hands by a table, or by the readers where the table would be too large."""
+
+    def __init__(self, ranking: Ranking, nets: tuple[Fraction, ...] | None) -> None:
+        self.names, self.nets = ranking.names, nets
+        self.rater = Rater(ranking)
+        self.deck_size, self.hand_size = ranking.deck.size, ranking.cards
+        self.symbols = self.rater.symbols.pile()
+        self.faces = self.rater.symbols.faces[self.symbols]
+        by_card = self.rater.lookup(ranking.outcomes, self.symbols) if self.deck_size <= SMALL_DECK else None
+        self.lookup = by_card or self.rater.lookup(ranking.outcomes)
+        self.columns = self.symbols[:0] if by_card else self.symbols
+
+    def _deals(self, state: Words, hands: int) -> Iterator[tuple[list[Cards], Outcomes]]:
+        """So many hands from each shuffle, and the marks of the void deals."""
+        cards, void = np.empty((hands * self.hand_size, BATCH), np.int16), np.empty(BATCH, np.uint8)
+        parts = np.split(cards, hands)
+        while True:
+            lanes.deal(state, self.deck_size, cards, void)
+            yield parts, void
+
+    def _rate(self, cards: Cards, outcomes: Outcomes) -> Outcomes:
+        if self.lookup:
+            lanes.sort(cards)
+            lanes.rate(cards, self.columns, self.lookup.table, self.lookup.root, np.empty(BATCH, np.uint32), outcomes)
+        else:
+            outcomes |= self.rater.outcomes(self.faces.take(cards).T)
+        return outcomes

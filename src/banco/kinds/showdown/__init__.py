@@ -1,0 +1,1 @@
+"""Showdowns: hand against hand."""

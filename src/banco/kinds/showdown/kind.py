@@ -1,0 +1,84 @@
+"""Bank and player each get a hand from one deck, and the better hand wins one stake."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from banco.errors import InputError
+from banco.kinds.base import Pays, Question
+from banco.kinds.rated.kind import RatedKind
+from banco.kinds.rated.remarks import remarks
+from banco.kinds.showdown.round import play_round
+from banco.playing.match import PlayRound
+from banco.playing.shuffles import Pile
+from banco.present.document import Block, Note
+from banco.present.figures import plural
+from banco.present.words import TIEBREAKS, TIES, ranking_in_words
+from banco.results.advice import Chooser
+from banco.results.odds import Odds, counted
+from banco.rules.game import TIE_NETS
+
+if TYPE_CHECKING:
+    from banco.simulation.dealer import Dealer
+
+_UNUSED_PAYS = "The rows' pays are not used: in a showdown the better hand wins one stake, whatever it is."
+
+
+class Showdown(RatedKind):
+    hands_dealt = 2
+    hits = "Hits count pairs of hands. An outcome is named for the side that wins it."
+
+    def odds(self, question: Question) -> Odds:
+        from banco.kinds.showdown.solver import count_showdowns
+
+        game = self.game
+        if question.matching:
+            raise self.refuse("matching", "its outcomes are not rows", "Count the rows with --set kind=paytable.")
+        deck, held = self.known_faces(question.holding, question.seen)
+        won, tied, lost = count_showdowns(self.ranking, deck, held, question.seconds)
+        counts = {"player": won, "bank": lost}
+        if tied:
+            counts[game.ties] = counts.get(game.ties, 0) + tied
+        odds = counted(game, list(counts), list(counts.values()), [Fraction(TIE_NETS[name]) for name in counts])
+        on_rows = () if question.holding or question.seen else remarks(self.rules, self._by_row)
+        return replace(odds, notes=self.caveats + on_rows)
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return (_UNUSED_PAYS,) if self.rules.nets else ()
+
+    def one_hand(self) -> Odds:
+        return counted(self.game, self.ranking.names, self.ranking.by_outcome(self._by_row), None)
+
+    @cached_property
+    def _by_row(self) -> list[int]:
+        """Asked only once the pairs of hands are counted, which is far more work."""
+        from banco.ranking.census import count_rows
+
+        return count_rows(self.ranking, self.game.deck, (), float("inf"))
+
+    def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        return lambda capital: play_round(self.ranking, self.game.ties, pile)
+
+    def dealer(self) -> "Dealer":
+        from banco.kinds.showdown.dealer import ShowdownDealer
+
+        return ShowdownDealer(self.ranking, self.game.ties)
+
+    def pays(self, wager: str | None) -> Pays:
+        remedy = "Compare its rules with `banco odds --vary`, as in --vary ties=bank,push,player."
+        cause = "a showdown game has no pay table to tune: its rules set its edge"
+        raise InputError(cause, remedy, self.game.source.origin)
+
+    def check_pays(self, purpose: str) -> None:
+        """A showdown is played for one stake, with or without pays."""
+
+    def words(self) -> Iterator[Block]:
+        yield Note(
+            f"The bank and the player are each dealt {plural(self.ranking.cards, 'card')} from one freshly shuffled "
+            "deck. The hand that is higher in the list wins one stake from the other side."
+        )
+        ending = f"{TIEBREAKS[self.ranking.tiebreak]} {TIES[self.game.ties]}"
+        yield from ranking_in_words(self.game, self.ranking, ending)

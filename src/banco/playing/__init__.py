@@ -1,0 +1,1 @@
+"""A match, one round at a time, in plain Python."""

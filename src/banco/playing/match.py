@@ -1,0 +1,47 @@
+"""A match: rounds at a stake of 1, until a side is broke or the limit is reached."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from banco.results.match import Round
+from banco.rules.terms import End, Terms
+
+# Shuffles as the rules say and plays one round, given the player's capital. The match fills in the round's
+# number and the capitals, and cuts `net` down to what the loser has.
+PlayRound = Callable[[Fraction], Round]
+
+
+class Stopped(Exception):
+    """The person who takes the decisions has left the table. The round in hand does not count."""
+
+
+class Ledger:
+    """Iterate to play. Nothing is kept but the standing, so a match of any length fits in memory."""
+
+    def __init__(self, terms: Terms, play_round: PlayRound) -> None:
+        self.terms, self._play_round = terms, play_round
+        self.player, self.bank, self.played = terms.player, terms.bank, 0
+
+    def __iter__(self) -> Iterator[Round]:
+        while self.end == "stopped":
+            try:
+                played = self._play_round(self.player)
+            except Stopped:
+                return
+            net = max(played.net, -self.player)
+            if self.bank is not None:
+                net = min(net, self.bank)
+                self.bank -= net
+            self.player += net
+            self.played += 1
+            yield replace(played, round=self.played, net=net, player=self.player, bank=self.bank)
+
+    @property
+    def end(self) -> End:
+        """How the match stands if it ends now."""
+        if self.player < self.terms.stake:
+            return "player broke"
+        if self.bank == 0:
+            return "bank broke"
+        return "round limit" if self.played == self.terms.rounds else "stopped"

@@ -1,0 +1,112 @@
+"""A deck and its rows in words."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from banco.cards.card import RANKS
+from banco.cards.notation import RANK_NAMES, SUIT_NAMES, spell, spell_hand
+from banco.present.document import Block, Note, Table
+from banco.present.figures import plural
+from banco.ranking.ranking import Group, Ranking, Row
+from banco.rules.game import Game
+
+TIES = {"bank": "The bank takes ties.", "player": "The player takes ties.", "push": "A tie returns the stake."}
+TIEBREAKS = {
+    "none": "Two hands of the same name tie.",
+    "ranks": "Two hands of the same name are compared by the ranks of the cards that make them, then by their others.",
+}
+
+
+def deck_in_words(game: Game) -> str:
+    deck = game.deck
+    *counts, jokers = deck.counts
+    copies = Counter(filter(None, counts)).most_common(1)[0][0] if any(counts) else 0
+    ranks = ranks_in_words(game, range(len(deck.ranks)), "and")
+    suits = suits_in_words(game, range(len(deck.suits)), "and")
+    each = "" if copies == 1 else f"{copies:,} of each card, "
+    sentences = [f"The deck has {plural(deck.size, 'card')}: {each}{ranks} in {suits}."]
+    for label, side in (("Added", 1), ("Taken out", -1)):
+        odd = [(card, side * (count - copies)) for card, count in zip(deck.cards, counts, strict=False)]
+        if named := [(f"{n} × " if n > 1 else "") + spell(card, game.play.notation) for card, n in odd if n > 0]:
+            sentences.append(f"{label}: {', '.join(named)}.")
+    if jokers:
+        sentences.append(f"It also holds {plural(jokers, 'wild joker')}.")
+    if deck.wild_ranks:
+        sentences.append(f"Every {ranks_in_words(game, map(deck.ranks.index, deck.wild_ranks), 'and')} is wild.")
+    if deck.wild_count:
+        sentences.append("A wild card stands for any rank and suit.")
+    return " ".join(sentences)
+
+
+def ranking_in_words(game: Game, ranking: Ranking, ending: str) -> Iterator[Block]:
+    deck = ranking.deck
+    low_ace = any(row.run and len(deck.runs(row.size)) > len(deck.ranks) - row.size + 1 for row in ranking.rows)
+    aces = f" In a run, an ace may also sit below the {_rank(deck.ranks[0])}." if low_ace else ""
+    yield Note(f"A hand counts as the first in the list that some of its cards make.{aces} {ending}")
+    yield Table(["hand", "cards that make it"], [[row.name, row_in_words(game, row)] for row in ranking.rows])
+
+
+def row_in_words(game: Game, row: Row) -> str:
+    if row.catch_all:
+        return "any other hand"
+    if frozenset() in (row.ranks, row.suits, *(group.ranks for group in row.groups)):
+        return "cards that this deck lacks"
+    parts = [_pick(game, row)]
+    if row.ranks is not None:
+        parts.append(
+            f"each {ranks_in_words(game, row.ranks)}"
+            if len(row.ranks) == 1
+            else f"from {ranks_in_words(game, row.ranks)}"
+        )
+    if row.suits is not None:
+        parts.append(f"in {suits_in_words(game, row.suits)}")
+    if row.same:
+        parts.append(f"all of one {row.same}")
+    if row.total:
+        parts.append("with a blackjack total of " + " to ".join(map(str, sorted(set(row.total)))))
+    if row.wilds is not None:
+        parts.append(f"exactly {row.wilds} of them wild" if row.wilds else "none of them wild")
+    if row.exact:
+        parts.append(f"with no more of {'that rank' if len(row.groups) == 1 else 'those ranks'}")
+    return ", ".join(parts)
+
+
+def _pick(game: Game, row: Row) -> str:
+    if row.groups:
+        return listed([_group(game, group, first=not place) for place, group in enumerate(row.groups)], "and")
+    if row.cards:
+        return spell_hand((game.deck.cards[face] for face in row.cards), game.play.notation)
+    return f"a run of {plural(row.size, 'rank')}" if row.run else plural(row.size, "card")
+
+
+def _group(game: Game, group: Group, *, first: bool) -> str:
+    limit = "" if group.ranks is None else f" ({ranks_in_words(game, group.ranks)})"
+    return (f"{plural(group.size, 'card')} of one rank" if first else f"{group.size} of another") + limit
+
+
+def ranks_in_words(game: Game, indexes: Iterable[int], conjunction: str = "or") -> str:
+    """Three or more standard ranks in a row are a span."""
+    runs: list[list[str]] = []
+    for rank in (game.deck.ranks[index] for index in sorted(indexes)):
+        if runs and (runs[-1][-1], rank) in pairwise(RANKS):
+            runs[-1].append(rank)
+        else:
+            runs.append([rank])
+    parts = []
+    for run in runs:
+        parts += [f"{_rank(run[0])} to {_rank(run[-1])}"] if len(run) > 2 else list(map(_rank, run))
+    return listed(parts, conjunction)
+
+
+def _rank(rank: str) -> str:
+    return RANK_NAMES["symbols"].get(rank, rank)
+
+
+def suits_in_words(game: Game, indexes: Iterable[int], conjunction: str = "or") -> str:
+    suits = [game.deck.suits[index] for index in sorted(indexes)]
+    return listed([SUIT_NAMES["en"].get(suit, suit) for suit in suits], conjunction)
+
+
+def listed(parts: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(parts[:-1])} {conjunction} {parts[-1]}" if len(parts) > 1 else "".join(parts)

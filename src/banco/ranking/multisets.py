@@ -1,0 +1,55 @@
+"""Hands as ascending lines of symbols: how many there are, a list of them, and a number for each."""
+
+from collections.abc import Callable, Sequence
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.jit import kernel
+
+Multisets = NDArray[np.int16]  # [hand, card]
+
+
+def count_multisets(counts: Sequence[int], size: int, weight: Callable[[int], int] = lambda cards: 1) -> int:
+    """The hands that `counts[symbol]` cards can make, each weighed by the product of `weight(cards of a symbol)`."""
+    ways = [1] + [0] * size
+    for count in counts:
+        ways = [sum(ways[n - t] * weight(t) for t in range(min(count, n) + 1)) for n in range(size + 1)]
+    return ways[size]
+
+
+def list_multisets(counts: Sequence[int], size: int) -> Multisets:
+    """In the falling order of their numbers, so that neighbours look at neighbouring parts of a table."""
+    hands = np.empty((count_multisets(counts, size), size), np.int16)
+    if hands.size:
+        pile = np.repeat(np.arange(len(counts), dtype=np.int16), np.minimum(counts, size))[::-1].copy()
+        _fill(pile, np.searchsorted(-pile, -pile, side="right"), hands)
+    return hands
+
+
+def numbering(symbols: int, size: int) -> NDArray[np.int64]:
+    """[place, symbol]: summed over a hand, these give each hand of up to `size` cards its own number.
+
+    Smaller hands come first, and the numbers end below `comb(symbols + size, size)`.
+    """
+    terms = [
+        [comb(s + place, place + 1) + comb(symbols + place - 1, place) for s in range(symbols)] for place in range(size)
+    ]
+    return np.array(terms, np.int64)
+
+
+@kernel
+def _fill(pile: NDArray[np.int16], next_symbol: NDArray[np.int64], hands: Multisets) -> None:
+    """`at` are the hand's places in the falling `pile`, each the first that has its symbol and is free."""
+    size = hands.shape[1]
+    at = np.arange(size)
+    for hand in range(len(hands)):
+        for place in range(size):
+            hands[hand, np.uint64(size - 1 - place)] = pile[np.uint64(at[place])]
+        moved = size - 1
+        while moved > 0 and next_symbol[at[moved]] + size - moved > len(pile):
+            moved -= 1
+        start = next_symbol[at[moved]]
+        for place in range(moved, size):
+            at[place] = start + place - moved

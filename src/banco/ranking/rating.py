@@ -1,0 +1,94 @@
+"""Many hands rated at once. A hand is a line of faces, in any order, already checked against the deck."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.ranking.automata import build_automata
+from banco.ranking.diagram import Diagram, TooWide, build_diagram
+from banco.ranking.lookup import Lookup, build_lookup
+from banco.ranking.ranking import Ranking
+from banco.ranking.symbols import find_symbols
+
+if TYPE_CHECKING:
+    from banco.ranking.tiebreaks import Tiebreaks
+
+Hands = NDArray[np.integer[Any]]
+
+# A game whose table would take longer to build is rated by its readers, hand by hand.
+TABLE_SECONDS = 5
+
+
+class Rater:
+    def __init__(self, ranking: Ranking) -> None:
+        self.ranking = ranking
+        self.automata = build_automata(ranking)
+        self.symbols = find_symbols(self.automata, ranking.deck)
+
+    @cached_property
+    def diagram(self) -> Diagram | None:
+        try:
+            return build_diagram(self.automata, self.symbols, self.ranking.cards, seconds=TABLE_SECONDS)
+        except TooWide:
+            return None
+
+    def lookup(self, labels: tuple[int, ...], columns: NDArray[np.int16] | None = None) -> Lookup | None:
+        """A table over `columns`, or else over the symbols; None where it would be too large."""
+        if columns is None:
+            columns = np.arange(len(self.symbols.counts), dtype=np.int16)
+        try:
+            return build_lookup(self.diagram, labels, columns) if self.diagram else None
+        except TooWide:
+            return None
+
+    @cached_property
+    def _row_lookup(self) -> Lookup | None:
+        return self.lookup(tuple(range(len(self.ranking.rows))))
+
+    def outcomes(self, hands: Hands) -> NDArray[np.uint8]:
+        """What each hand is rated as: an index into `ranking.names`."""
+        return np.array(self.ranking.outcomes, np.uint8).take(self.rows(self._sorted(hands)))
+
+    def rows(self, hands: NDArray[np.int16]) -> NDArray[np.uint8]:
+        """The first row that each hand matches. Here a hand is an ascending line of symbols."""
+        if self._row_lookup:
+            return self._row_lookup.labels(hands)
+        from banco.ranking.readers import first_rows
+
+        return first_rows(self.automata, self.symbols.faces[hands])
+
+    def matching(self, hands: Hands) -> NDArray[np.bool_]:
+        """[hand, outcome]: whether the hand matches a row of that name that has conditions."""
+        from banco.ranking.readers import matched_rows
+
+        by_row = matched_rows(self.automata, self.symbols.faces[self._sorted(hands)])
+        found = np.zeros((len(hands), len(self.ranking.names)), np.bool_)
+        for index, (row, outcome) in enumerate(zip(self.ranking.rows, self.ranking.outcomes, strict=True)):
+            if not row.catch_all:
+                found[:, outcome] |= by_row[:, index]
+        return found
+
+    def strengths(self, hands: Hands) -> NDArray[np.int64]:
+        """Of two hands, the one with the larger strength wins."""
+        rows = self.rows(self._sorted(hands))
+        strengths: NDArray[np.int64] = -np.array(self.ranking.outcomes, np.int64).take(rows)
+        if self.ranking.tiebreak == "ranks":
+            strengths = strengths * self._tiebreaks.KEYS + self._tiebreaks.keys(hands, rows)
+        return strengths
+
+    @cached_property
+    def _tiebreaks(self) -> "Tiebreaks":
+        from banco.ranking.tiebreaks import Tiebreaks
+
+        return Tiebreaks(self.ranking)
+
+    def _sorted(self, hands: Hands) -> NDArray[np.int16]:
+        """Each hand's symbols, ascending. Whole columns are sorted against each other: hands are short and many."""
+        columns = self.symbols.of_face.take(hands.T)
+        for top in range(1, len(columns)):
+            for place in range(top, 0, -1):
+                low, high = columns[place - 1], columns[place]
+                low[:], high[:] = np.minimum(low, high), np.maximum(low, high)
+        return columns.T

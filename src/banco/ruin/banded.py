@@ -1,0 +1,86 @@
+"""Two barriers and no round limit: one banded system of equations, solved without a subtraction.
+
+Places are eliminated from the bank's barrier downwards, as Grassmann, Taksar and Heyman do: a pivot is the sum of
+the ways out of a place, never one minus the way back. The match's own chance is carried down in the same sweep,
+so only a band of rows is kept.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.jit import summing_kernel
+from banco.progress import track
+from banco.ruin.walk import MOST_CELLS, Ending, Floats, Race
+
+MOST_PLACES = 3 * 10**7  # more would gather enough rounding errors to reach the ninth digit
+NEGLIGIBLE = 1e-315
+
+
+def _band(race: Race) -> tuple[int, int, int]:
+    """The number of places, and the longest fall and rise, each cut to what crosses them all."""
+    places = race.down + int(race.up) - 1
+    return places, min(race.walk.fall, places), min(race.walk.rise, places)
+
+
+def seconds(race: Race) -> float:
+    places, fall, rise = _band(race)
+    if places > MOST_PLACES or (fall + 2) * (rise + 1) > MOST_CELLS:
+        return math.inf
+    return places * (rise + 6) * (fall + 40) * 2e-10
+
+
+def solve(race: Race) -> Ending:
+    places, fall, rise = _band(race)
+    moves = np.zeros(rise + 1 + fall)
+    np.add.at(moves, [rise - max(min(step, rise), -fall) for step in race.walk.steps], race.walk.weights)
+    rows = np.zeros((rise + 1, 2 + fall))
+    rows[:, 0] = 1  # the places past the bank's barrier
+    match = np.zeros(3 + fall)
+    match[2] = 1
+    chunk = max(int(0.05 * places / seconds(race)), 1)
+    with track("solving for the end of the match", places) as advance:
+        for first in range(0, places, chunk):
+            _eliminate(np.arange(first, min(first + chunk, places)), int(race.up) - 1, moves, rows, match)
+            advance(chunk)
+    return Ending(float(match[2:].sum()), float(match[0]), 0.0, float(match[1]))
+
+
+@summing_kernel
+def _eliminate(places: NDArray[np.int64], start: int, moves: Floats, rows: Floats, match: Floats) -> None:
+    """Eliminate `places`, which are counted down from the bank's barrier.
+
+    A place's row tells what happens until the walk is first below it: the chance that the bank is broke, the mean
+    rounds, then the chance of landing 1, 2, … lower. `rows` is a ring of the latest rows. `match` has the same form
+    for the match itself, from 0 lower on. `moves` has the chance of each step, from the highest down.
+    """
+    rise, fall = rows.shape[0] - 1, rows.shape[1] - 2
+    visits = np.empty(moves.size)
+    for place in places:
+        for j in range(moves.size):
+            visits[j] = moves[j]
+        broke, rounds = 0.0, 1.0
+        slot = (place + 1) % (rise + 1)
+        for above in range(rise):
+            chance = visits[above]
+            broke += chance * rows[slot, 0]
+            rounds += chance * rows[slot, 1]
+            lower, landings = visits[above + 1 :], rows[slot, 2:]
+            for j in range(fall):
+                lower[j] += chance * landings[j]
+            slot = slot + 1 if slot < rise else 0
+        row, lower = rows[slot], visits[rise + 1 :]
+        out = broke
+        for j in range(fall):
+            out += lower[j]
+        row[0], row[1] = broke / out if broke > NEGLIGIBLE else 0.0, rounds / out
+        for j in range(fall):
+            row[2 + j] = lower[j] / out
+        if place >= start:
+            chance = match[2] if match[2] > NEGLIGIBLE else 0.0
+            match[0] += chance * row[0]
+            match[1] += chance * row[1]
+            for j in range(fall):
+                match[2 + j] = match[3 + j] + chance * row[2 + j]
+            match[2 + fall] = 0

@@ -1,0 +1,37 @@
+"""Finding a game's text by its name or path."""
+
+import os
+from pathlib import Path
+
+from banco.encoding import decode
+from banco.errors import InputError, at, quote, suggest
+from banco.files import FilePath
+from banco.rules.game import Source
+
+BUILT_IN = Path(__file__).with_name("games")
+LARGEST_FILE = 2**20
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+
+
+def read_source(game: FilePath) -> Source:
+    if not isinstance(game, str | os.PathLike):
+        raise InputError(f"{quote(game)} is not a game", "Give a built-in name, a path or a loaded game.")
+    origin, names = os.fspath(game), built_in_names()
+    built_in = isinstance(game, str) and (game in names or (game.lower() in names and not os.path.exists(game)))
+    try:
+        with open(BUILT_IN / f"{origin.lower()}.toml" if built_in else origin, "rb") as file:
+            data = file.read(LARGEST_FILE + 1)
+    except (FileNotFoundError, ValueError):
+        nearby = [path.name for path in Path().glob("*.toml")]
+        raise InputError(
+            f"there is no built-in game or file {quote(origin, 200)}", suggest(origin, names + nearby)
+        ) from None
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", "Give the path of a game file.", origin) from None
+    if len(data) > LARGEST_FILE:
+        raise InputError("it is past the limit of 1 MiB for a game file", "Check that this is the right file.", origin)
+    with at(origin):
+        return Source(origin, decode(data))

@@ -1,1 +1,0 @@
-"""One deal at a time, in plain Python."""

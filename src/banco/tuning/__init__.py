@@ -1,0 +1,1 @@
+"""Pay tables for a house edge."""

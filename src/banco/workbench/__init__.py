@@ -1,0 +1,1 @@
+"""The workbench: a page in the browser, over the public functions."""

@@ -1,0 +1,129 @@
+import io
+import json
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import banco
+
+
+def letters(cards):
+    return " ".join(map(str, cards))
+
+
+def type_in(monkeypatch, text):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8"))
+
+
+def test_a_seed_gives_the_same_match_in_every_release():
+    match = banco.play("skat-poker")
+    assert [letters(played.cards) for played in match.rounds[:2]] == ["Th 7h Kc 7s Ad", "7s 7c Ah 7d 8d"]
+    assert (len(match.rounds), match.end) == (182, "bank broke")
+
+
+@pytest.mark.parametrize("game", ["simple-poker", "jacks-or-better", "blackjack"])
+def test_stored_matches_are_played_again_alike(game):
+    stored = json.loads((Path(__file__).parents[1] / "stored" / "matches.json").read_text())[game]
+    played = banco.play(game, seed=1, rounds=len(stored)).rounds
+    assert [f"{letters(one.cards + (one.bank_cards or ()))} {one.net}" for one in played] == stored
+
+
+def test_the_last_win_is_cut_to_what_the_bank_has():
+    last = banco.play("skat-poker").rounds[-1]
+    assert (last.hand, last.net, last.player, last.bank) == ("FullHouse", 5, 250, 0)
+
+
+def test_a_player_pays_no_more_than_they_have_and_is_broke_below_a_stake():
+    losing = {"hands": [{"name": "loss", "pays": -2.25}]}
+    match = banco.play(banco.load_game("poker", losing), player=3.5, bank=1)
+    assert [(r.net, r.player) for r in match.rounds] == [(Fraction(-9, 4), Fraction(5, 4)), (Fraction(-5, 4), 0)]
+    assert banco.play(banco.load_game("poker", losing), player=3).end == "player broke"
+
+
+def test_the_deck_is_never_sorted_between_rounds():
+    hands = [letters(played.cards) for played in banco.play("skat-poker", shuffler="ulm", rounds=5).rounds]
+    assert hands == ["7d As Qs Ad Td", "7d 8h Qs 9c Td", "Ac 8h Ah 9c Kc", "Ac As Ah Ad Kc", "7d As Qs Ad Td"]
+
+
+def test_the_classroom_shuffle_warns_in_every_form(cli):
+    assert "not fair" in cli("shuffle", "skat-poker", "--shuffler", "ulm").out
+    assert "not fair" in cli("play", "skat-poker", "--shuffler", "ulm", "--rounds", 1, "--csv").err
+
+
+@pytest.mark.parametrize("seed", [0, 32, 64, 8192])
+def test_a_classroom_seed_that_never_swaps_is_refused(seed):
+    with pytest.raises(banco.InputError, match="never draws two different"):
+        banco.shuffle("skat-poker", shuffler="ulm", seed=seed)
+
+
+def test_a_drawn_seed_is_printed_and_repeats_the_run(cli):
+    first = cli("play", "pair-plus", "--rounds", 5, "--json").json
+    assert cli("play", "pair-plus", "--rounds", 5, "--seed", first["seed"], "--json").json == first
+    assert "seed" in cli("shuffle", "pair-plus", "--csv").err
+
+
+def test_a_draw_replaces_discards_from_the_top_of_the_deck():
+    game = banco.load_game("skat-poker", {"kind": "draw"})
+    deck, played = banco.shuffle(game).cards, banco.play(game, rounds=1).rounds[0]
+    assert played.dealt == deck[:5]
+    assert set(played.held) == set(banco.advise(game, played.dealt).options[0].hold)
+    assert set(played.cards) == {*played.held, *deck[5 : 10 - len(played.held)]}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["skat-poker", "--bank", "unlimited", "--rounds", "unlimited"], "without end"),
+        (["poker", "--set", 'hands=[{ name = "x", pays = 0 }]', "--bank", 5, "--rounds", "unlimited"], "never end"),
+        (["poker"], "--set kind=showdown"),
+        (["skat-poker", "--player", "0.5"], "player"),
+        (["skat-poker", "--bank", "0"], "bank"),
+        (["skat-poker", "--rounds", "1.5"], "rounds"),
+        (["skat-poker", "--seed", "-1"], "seed"),
+        (["skat-poker", "--shuffler", "riffle"], "fair, ulm"),
+        (["skat-poker", "--interactive"], "no decisions"),
+    ],
+)
+def test_refusals(cli, arguments, words):
+    ran = cli("play", *arguments)
+    assert (ran.status, ran.out) == (2, "")
+    assert words in ran.err
+
+
+def test_with_a_house_edge_an_unlimited_match_ends():
+    assert banco.play("simple-poker", player=3, rounds="unlimited", seed=1).end == "player broke"
+
+
+def test_the_draw_trainer_prices_each_mistake(cli, monkeypatch):
+    game = banco.load_game("skat-poker", {"kind": "draw"})
+    cost = next(o.cost for o in banco.advise(game, "Th 7h Kc 7s Ad").options if letters(o.hold) == "Th Ad")
+    type_in(monkeypatch, "Qh\nwhat\n1 5\n")
+    out = cli("play", "skat-poker", "--set", "kind=draw", "--interactive", "--notation", "letters").out
+    assert "'qh' is not part of this hand" in out
+    assert f"costs {cost:.4g} stakes. Best is to hold 7h 7s" in out
+    assert "1 mistake in 1 decision" in out
+    assert "stopped after 1 round" in out
+
+
+def test_the_blackjack_trainer_keeps_json_clean(cli, monkeypatch):
+    type_in(monkeypatch, "x\n" + "s\n" * 5)
+    ran = cli("play", "blackjack-duel", "--interactive", "--rounds", 3, "--seed", 1, "--json")
+    assert [len(played["cards"]) for played in ran.json["rounds"]] == [2, 2, 2]
+    assert "'x' is not a move" in ran.err
+
+
+def test_a_chooser_must_return_an_option():
+    with pytest.raises(banco.InputError, match="not offered"):
+        banco.play("blackjack-duel", seed=1, choose=lambda advice: "hit")
+
+
+def test_a_closed_standard_input_stops_the_trainer(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert "stopped" in cli("play", "blackjack-duel", "--interactive", "--seed", 1).out
+
+
+def test_blackjack_cards_may_be_numbers_and_a_draw_game_has_no_up_card(cli):
+    assert banco.advise("blackjack", [10, 6], up=6) == banco.advise("blackjack", "T 6", up="6")
+    assert "no meaning in a draw game" in cli("advise", "jacks-or-better", "Ah Kh Qh 2c 2d", "--up", "T").err

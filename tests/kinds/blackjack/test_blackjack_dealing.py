@@ -1,0 +1,213 @@
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import islice
+
+import numpy as np
+import pytest
+from blackjack_oracle import NAMES, draws, small_game, small_games
+from hypothesis import assume, given, settings
+from scipy.stats import chisquare
+
+import banco
+from banco import Card, InputError, load_game
+from banco.cards.card import PIPS
+from banco.kinds import kind_of
+from banco.kinds.blackjack import dealer as shoe
+from banco.kinds.blackjack.round import Shoe
+from banco.playing.shuffles import FairPile, Pile
+from banco.simulation.dealer import SHUFFLE
+from banco.simulation.generator import start
+
+RICH = Fraction(100)
+
+
+class Stacked(Pile):
+    """A pile in the order that it is given: the player's two cards, the up card, the hole card, the draws."""
+
+    def __init__(self, game, cards=""):
+        super().__init__(game.deck, 0)
+        self.stack(cards)
+
+    def stack(self, cards):
+        self.faces = [self.deck.faces[Card(NAMES.get(card, card), "s")] for card in cards]
+
+    def _mix(self):
+        pass
+
+
+def play(cards, moves=None, capital=RICH, ties="push", **rules):
+    """One round, and the moves offered at each decision."""
+    game = load_game("blackjack", {"ties": ties, "deck.copies": 2} | {f"rules.{k}": v for k, v in rules.items()})
+    offers, wanted = [], iter((moves or "").split())
+
+    def choose(advice):
+        offers.append({option.move for option in advice.options})
+        move = next(wanted)
+        return next(option for option in advice.options if option.move == move)
+
+    return kind_of(game).rounds(Stacked(game, cards), None if moves is None else choose)(capital), offers
+
+
+def every_round(game):
+    """The chance of each net, from playing every possible deal at the table."""
+    pile, chances = Stacked(game), defaultdict(float)
+    play_round = kind_of(game).rounds(pile, None)
+
+    def deal(cards, chance, rest):
+        pile.stack(cards)
+        try:
+            chances[play_round(RICH).net] += chance
+        except InputError:
+            for card, p, after in draws(rest):
+                deal((*cards, card), chance * p, after)
+
+    deal((), 1, tuple(PIPS[game.deck.cards[face].rank] for face in game.deck.pile()))
+    return {net: chance for net, chance in chances.items() if chance}
+
+
+@pytest.mark.parametrize(
+    ("cards", "rules", "ties"),
+    [
+        ("A2466TTTTT", {"split_hands": 1, "hit_soft_17": True, "surrender": "late", "peek": False}, "push"),
+        ("AA5689TTTT", {"split_hands": 1, "surrender": "early", "natural_pays": "6:5"}, "player"),
+        ("A2789TTTT", {"split_hands": 1, "bank_stands": "match", "natural_pays": False}, "bank"),
+        ("8888TTTTTTTTT3", {"split_hands": 3}, "push"),
+        ("AAAAA66TTTTTTTTTT", {"resplit_aces": True, "split_hands": 3, "peek": False}, "bank"),
+    ],
+)
+def test_the_table_plays_to_the_solvers_distribution(cards, rules, ties):
+    small = small_game(cards, rules, ties)
+    odds = banco.odds(small, distribution=True)
+    chances = every_round(small)
+    assert sum(net * chance for net, chance in chances.items()) == pytest.approx(odds.ev, abs=1e-12)
+    assert set(chances) <= {outcome.net for outcome in odds.outcomes}
+    for outcome in odds.outcomes:
+        interval = outcome.probability_high - outcome.probability_low if outcome.probability_high else 0
+        assert outcome.probability == pytest.approx(chances.get(outcome.net, 0), abs=1e-12 + 1.5 * interval)
+
+
+def assert_same_rounds(game, rounds):
+    """After a round the compiled shoe's pile starts with the cards dealt, so the table can play them again."""
+    kind, stacked = kind_of(game), Stacked(game)
+    dealer, play_round = kind.dealer(), kind.rounds(stacked, None)
+    pile, state, out = dealer.pile(), start(1, 0), np.empty(1, np.uint8)
+    for _ in range(rounds):
+        _, used = shoe.play(dealer.transitions, pile, 0, 0, 0, state, out)
+        stacked.stack((pile[:used] + 1).tolist())
+        played = play_round(RICH)
+        assert (played.net, len(played.cards + played.bank_cards)) == (dealer.nets[out[0]], used)
+
+
+@settings(max_examples=15)
+@given(small_games(least=24, most=40))
+def test_the_compiled_shoe_plays_each_round_as_the_table_does(small):
+    try:
+        assert_same_rounds(small, 300)
+    except InputError as error:
+        assume("can run out" not in error.cause)
+        raise
+
+
+@pytest.mark.parametrize("name", ["blackjack", "blackjack-duel"])
+def test_the_compiled_shoe_plays_the_shipped_games_as_the_table_does(name):
+    assert_same_rounds(load_game(name), 3000)
+
+
+def test_the_compiled_shoe_fits_the_exact_distribution():
+    rules = {"deck.copies": 1, "rules.split_hands": 1, "rules.surrender": "late", "rules.peek": False}
+    assert banco.simulate(load_game("blackjack", rules), rounds="8M", seed=1).p_value > 0.001
+
+
+def test_every_order_of_a_small_shoe_is_as_likely():
+    dealer = kind_of(small_game("89TTTT", {"split_hands": 1})).dealer()
+    pile, state, out, seen = dealer.pile(), start(2, 0), np.empty(1, np.uint8), Counter()
+    for _ in range(60_000):
+        pile[:6].sort()
+        shoe.play(dealer.transitions, pile, 0, 0, 0, state, out)
+        seen[pile[:6].tobytes()] += 1
+    # The 8 and the 9 lie in any two of the six places.
+    assert len(seen) == 30
+    assert chisquare(list(seen.values())).pvalue > 0.001
+
+
+def test_a_word_that_would_bias_the_draw_is_rejected():
+    # 2^32 leaves 1 over a multiple of 3, so just one word must go.
+    pile, top, size = np.arange(3, dtype=np.uint32), np.uint64(0), np.uint64(3)
+    assert [shoe._pick(pile, top, size, np.uint32(word)) for word in (0, 1, 2**32 - 1)] == [0, 1, 1]
+    assert pile.tolist() == [2, 1, 0]
+
+
+def shoes_of(outcomes):
+    return [part[1:] for part in np.split(outcomes, np.flatnonzero(outcomes == SHUFFLE))[1:-1]]
+
+
+@pytest.mark.parametrize(("penetration", "rounds"), [(0.01, 1), (0.5, 3), (0.55, 4), (0.95, 6)])
+def test_the_shoe_is_shuffled_at_the_cut_card(penetration, rounds):
+    game = small_game("T" * 22, {"penetration": penetration})  # every round takes four cards
+    dealer = kind_of(game).dealer()
+    outcomes = np.concatenate([chunk.copy() for chunk in islice(dealer.deal(start(0, 0)), 3)])
+    assert (outcomes[0], dealer.independent) == (SHUFFLE, False)
+    assert {len(played) for played in shoes_of(outcomes)} == {rounds}
+
+    table_shoe, firsts = Shoe(game, FairPile(game.deck, 0)), []
+    for _ in range(2 * rounds):
+        table_shoe.start_round()
+        firsts.append(table_shoe.dealt == 0)
+        for _ in range(4):
+            table_shoe.draw()
+    assert firsts == 2 * [True, *[False] * (rounds - 1)]
+
+
+def test_a_round_that_empties_the_shoe_goes_on_with_the_discards():
+    game = load_game("blackjack", {"deck.copies": 1, "rules.penetration": 0.95})
+    match = banco.play(game, rounds=1500, player=1000, seed=1)
+    assert all(len(set(cards := played.cards + played.bank_cards)) == len(cards) for played in match.rounds)
+
+
+def test_table_and_compiled_shoe_agree_with_a_deep_cut_card():
+    game = small_game("AA5566789" + "T" * 6, {"penetration": 0.9, "split_hands": 1})
+    dealt = banco.simulate(game, rounds="2M", seed=1).outcomes
+    played = Counter(one.net for one in banco.play(game, rounds=12_000, player="1M", seed=1).rounds)
+    assert chisquare([played[o.net] for o in dealt], [o.count * 12_000 / 2e6 for o in dealt]).pvalue > 0.001
+
+
+def test_the_cut_card_costs_the_player():
+    game = load_game("blackjack", {"deck.copies": 1, "rules.penetration": 0.5})
+    result = banco.simulate(game, rounds="25M", seed=1)
+    assert result.ev_high < result.expected_ev < result.ev + 0.003
+    assert "full shoe" in banco.odds(game).notes[0]
+
+
+def test_splits_and_doubles_are_played_hand_by_hand():
+    played, _ = play("886T" + "8" + "3T" + "T" + "9" + "2")
+    assert ["".join(card.rank for card in hand) for hand in played.split_hands] == ["83T", "8T", "89"]
+    assert played.moves == ("split", "split", "double", "stand", "stand")
+    assert (played.hand, played.bank_hand, played.net) == ("21, 18, 17", "18", 1)
+
+
+def test_split_aces_get_one_card_and_no_natural():
+    played, offers = play("AAT9" + "T" + "A", "split")
+    assert (played.hand, played.net, len(offers)) == ("21, 12", 0, 1)
+
+
+@pytest.mark.parametrize(("peek", "net"), [(True, -1), (False, -2)])
+def test_a_double_is_lost_to_a_natural_only_without_the_peek(peek, net):
+    assert play("65ATT", "double", peek=peek)[0].net == net
+
+
+@pytest.mark.parametrize(("surrender", "peek", "net"), [("early", True, -0.5), ("late", True, -1), ("late", False, -1)])
+def test_surrender_against_a_natural(surrender, peek, net):
+    assert play("T6AT", "surrender", surrender=surrender, peek=peek)[0].net == net
+
+
+def test_a_player_who_cannot_cover_a_double_or_split_is_not_offered_it():
+    assert play("886TT", "stand", capital=Fraction(3, 2))[1] == [{"stand", "hit"}]
+    _, offers = play("886T" + "8" + "3" + "T", "split stand stand", capital=Fraction(2))
+    assert offers == [{"stand", "hit", "double", "split"}, {"stand", "hit"}, {"stand", "hit"}]
+    assert play("656TTT", capital=Fraction(1))[0].moves == ("hit", "stand")
+
+
+def test_the_duels_bank_draws_until_it_has_matched_the_player():
+    game = load_game("blackjack-duel")
+    played = kind_of(game).rounds(Stacked(game, "T9" + "T7" + "2" + "T"), None)(RICH)
+    assert (played.bank_hand, played.net) == ("19", -1)

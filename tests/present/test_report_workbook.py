@@ -1,0 +1,95 @@
+"""The report's workbook, as it is stored and as LibreOffice recalculates it."""
+
+import io
+import shutil
+import subprocess
+from fractions import Fraction
+
+import openpyxl
+import pytest
+from report_games import HOSTILE, KINDS, TITLE, report_of
+
+from banco.present.report.workbook import render
+from banco.results.odds import counted
+
+NEW_PAYS = {"paytable": ("pair", -0.5), "draw": ("two pair", 1000)}
+
+
+def workbook(kind, *, values=False):
+    return openpyxl.load_workbook(io.BytesIO(render(report_of(kind)[0])), data_only=values)
+
+
+def by_label(sheet):
+    return {row[0].value: row for row in sheet.iter_rows()}
+
+
+def column(sheet, heading):
+    return [cell.value for cell in by_label(sheet)["Outcome"]].index(heading)
+
+
+@pytest.fixture(scope="module")
+def recalculated(tmp_path_factory):
+    """openpyxl saves formulas without their values, so LibreOffice has to work each one out."""
+    if not shutil.which("soffice"):
+        pytest.skip("no LibreOffice on the PATH")
+    folder = tmp_path_factory.mktemp("books")
+    for kind in KINDS:
+        book = workbook(kind)
+        book.save(folder / f"{kind}.xlsx")
+        if kind in NEW_PAYS:
+            name, pay = NEW_PAYS[kind]
+            by_label(book["Odds"])[name][column(book["Odds"], "Pays")].value = pay
+            book.save(folder / f"{kind} changed.xlsx")
+    office = ["soffice", f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--convert-to", "xlsx"]
+    subprocess.run([*office, "--outdir", folder / "out", *folder.glob("*.xlsx")], check=True, capture_output=True)
+    return {path.stem: openpyxl.load_workbook(path, data_only=True) for path in (folder / "out").iterdir()}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_stored_value_is_what_its_formula_gives(recalculated, kind):
+    stored = workbook(kind, values=True)
+    live = [(s.title, c.coordinate) for s in workbook(kind) for row in s.iter_rows() for c in row if c.data_type == "f"]
+    assert len(live) > 20
+    for sheet, place in live:
+        kept, found = stored[sheet][place].value, recalculated[kind][sheet][place].value
+        assert found == (kept if kept is None else pytest.approx(kept, rel=1e-9, abs=1e-9)), (sheet, place)
+
+
+@pytest.mark.parametrize("kind", NEW_PAYS)
+def test_a_new_pay_changes_the_figures(recalculated, kind):
+    odds, (name, pay) = report_of(kind)[0].odds, NEW_PAYS[kind]
+    stake = odds.game.pays(Fraction(0))
+    nets = [Fraction(pay) - stake if o.name == name else o.net for o in odds.outcomes]
+    new = counted(odds.game, odds.game.outline.names, [o.count for o in odds.outcomes], nets)
+    book = recalculated[f"{kind} changed"]
+    rows = by_label(book["Odds"])
+    assert new.house_edge != odds.house_edge
+    assert rows["House edge"][1].value == pytest.approx(new.house_edge)
+    assert rows["Return to player"][1].value == pytest.approx(new.rtp)
+    assert rows["Hit frequency"][1].value == pytest.approx(new.hit_frequency)
+    assert rows["Top award"][1].value == max(nets) + stake
+    assert rows["Volatility index"][1].value == pytest.approx(1.645 * new.standard_deviation)
+    assert by_label(book["Range"])[100][5].value == pytest.approx(new.rtp - 0.1645 * new.standard_deviation)
+    assert book["Match"]["A2"].value.startswith("A pay has been changed")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_sheet_says_where_strategy_is_held_fixed(kind):
+    said = any("strategy is held fixed" in str(label) for label in by_label(workbook(kind)["Odds"]))
+    assert said == (kind in ("draw", "splits", "no splits"))
+
+
+def test_names_stay_text():
+    book = workbook("hostile")
+    assert [(cell.value, cell.data_type) for cell in book["Odds"]["A"][:2]] == [(TITLE, "s"), ("=2+2", "s")]
+    for sheet in ("Odds", "Rules", "Simulation"):
+        for name in HOSTILE:
+            cell = by_label(book[sheet])[name.replace("\x07\x1b", "\\x07\\x1b")][0]
+            assert cell.data_type == "s" and not cell.hyperlink
+
+
+def test_long_counts_keep_every_digit():
+    odds, sheet = report_of("hostile")[0].odds, workbook("hostile", values=True)["Odds"]
+    assert odds.outcomes[-1].count > 2**53
+    assert by_label(sheet)["nothing"][1].value == f"{odds.outcomes[-1].count:,}"
+    assert by_label(sheet)["total"][1].value == f"{odds.total:,}"
