@@ -17,7 +17,7 @@ PIPS = {rank: min(pips, 10) for pips, rank in enumerate(RANKS, 2)} | {"A": 1}
 class Card:
     """A rank (`2`-`9`, `T`, `J`, `Q`, `K`, `A`) and a suit (`c`, `d`, `h`, `s`), or a game's own names.
 
-    The suit is empty for a joker, and for a blackjack card typed without one.
+    The suit is empty for a joker, in a deck without suits, and for a blackjack card typed without one.
     """
 
     rank: str

@@ -27,14 +27,14 @@ def to_faces(cards: Sequence[Card], deck: Deck, notation: Notation) -> list[int]
         face = next(filter(left.__getitem__, choices), None)
         if face is None:
             copies = sum(deck.counts[face] for face in choices)
-            raise _too_many(cards[place], copies, notation) if copies else _lacking(cards[place], deck, notation)
+            raise _too_many(cards[place], copies, deck, notation) if copies else _lacking(cards[place], deck, notation)
         left[face] -= 1
         faces[place] = face
     return faces
 
 
 def _choices(card: Card, deck: Deck) -> list[int]:
-    if card.suit or card == JOKER:
+    if card.suit or card == JOKER or not deck.has_suits:
         face = deck.faces.get(card)
         return [] if face is None else [face]
     suits = len(deck.suits)
@@ -42,11 +42,11 @@ def _choices(card: Card, deck: Deck) -> list[int]:
     return [rank * suits + suit for rank in ranks for suit in range(suits)]
 
 
-def _too_many(card: Card, copies: int, notation: Notation) -> InputError:
+def _too_many(card: Card, copies: int, deck: Deck, notation: Notation) -> InputError:
     name = spell(card, notation)
+    key = "deck.jokers" if card == JOKER else "deck.copies" if deck.has_suits else f"deck.cards.{card.rank}"
     if copies == 1:
-        return InputError(f"{name} is there twice, but the deck has only one", "Take one out, or raise deck.copies.")
-    key = "deck.jokers" if card == JOKER else "deck.copies"
+        return InputError(f"{name} is there twice, but the deck has only one", f"Take one out, or raise {key}.")
     return InputError(f"too many of {name}: the deck has only {copies}", f"Take some out, or raise {key}.")
 
 
@@ -55,6 +55,8 @@ def _lacking(card: Card, deck: Deck, notation: Notation) -> InputError:
         remedy = "Leave it out, or add jokers with --set deck.jokers=1."
     elif card.rank not in deck.ranks:
         remedy = f"Its ranks are {', '.join(RANK_NAMES[notation].get(rank, rank) for rank in deck.ranks)}."
+    elif card.suit and not deck.has_suits:
+        remedy = f"Its cards have no suits: write {card.rank}."
     elif card.suit and card.suit not in deck.suits:
         remedy = f"Its suits are {', '.join(SUIT_NAMES[notation].get(suit, suit) for suit in deck.suits)}."
     else:

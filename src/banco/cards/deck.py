@@ -7,6 +7,9 @@ from functools import cached_property
 
 from banco.cards.card import JOKER, Card
 
+LARGEST_SHOE = 10_000
+NO_SUITS = ("",)  # the `suits` of a deck whose cards have only names
+
 
 @dataclass(frozen=True)
 class Deck:
@@ -26,6 +29,10 @@ class Deck:
     @cached_property
     def faces(self) -> dict[Card, int]:
         return {card: face for face, card in enumerate(self.cards)}
+
+    @property
+    def has_suits(self) -> bool:
+        return self.suits != NO_SUITS
 
     @property
     def joker(self) -> int:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from banco.cards.card import JOKER, Card, Hand
-from banco.cards.deck import Deck
-from banco.cards.own_names import BREAKS, GAPS, OwnNames, own_names
+from banco.cards.deck import LARGEST_SHOE, Deck
+from banco.cards.own_names import BREAKS, GAPS, IN_WORD, OwnNames, own_names
 from banco.cards.vocabulary import (
     GERMAN_SUITS,
     KNIGHT,
@@ -30,6 +30,8 @@ _UNSEEN = re.compile(f"[{_INVISIBLE}]")
 _INK = re.compile(f"[^{BREAKS}{GAPS}{_INVISIBLE}]")
 _BREAK = re.compile(f"[{BREAKS}]")
 _WORD = re.compile(f"[^{GAPS}]+")
+_FIRST_WORD = re.compile(f"{IN_WORD}+")
+_REPEAT = re.compile(rf"(?<!{IN_WORD})(?P<count>[0-9]+) ?(?P<sign>[xX×]) ?")
 _RANK = "(?:10|[2-9tjqka])"
 _SYMBOL = f"[{''.join(SYMBOLS)}]"
 _TERSE = re.compile(f"{_RANK}(?:[cdhs]|{_SYMBOL})|{_SYMBOL}{_RANK}|[{''.join(PICTURES)}]")
@@ -54,13 +56,40 @@ def parse_cards(text: str, deck: Deck | None = None, *, suitless: bool = False) 
     if not text.isascii():
         text = unicodedata.normalize("NFC", _UNSEEN.sub("", text))
     names = own_names(deck.ranks, deck.suits) if deck else own_names((), ())
+    if "x" in text or "X" in text or "×" in text:
+        return _with_repeats(text, names, suitless)
+    return _cards(text, names, suitless)
+
+
+def _with_repeats(text: str, names: OwnNames, suitless: bool) -> Hand:
+    """`12x5` is twelve fives. The count is for the one card that follows it."""
+    counts = [found for found in _REPEAT.finditer(text) if not names.cover(text, found.start("sign"))]
+    ends = [*(found.start() for found in counts), len(text)]
+    cards = list(_cards(text[: ends[0]], names, suitless))
+    for found, end in zip(counts, ends[1:], strict=True):
+        following = _cards(text[found.end() : end], names, suitless)
+        word = _FIRST_WORD.match(text, found.end(), end)
+        if (
+            not following
+            or not word
+            or len(_run_together(word[0].casefold()) or _without_suits(word[0].casefold())) > 1
+        ):
+            shown = found[0] + (word[0] if word else "")
+            raise InputError(f"{quote(shown)} does not repeat one card", "Give each card its own count: 3xQh 2xKd.")
+        if len(found["count"]) > 9 or len(cards) + int(found["count"]) > LARGEST_SHOE:
+            raise InputError(f"{quote(found[0])} goes past the limit of {LARGEST_SHOE:,} cards", "Give fewer.")
+        cards += [following[0] for _ in range(int(found["count"]))] + list(following[1:])
+    return tuple(cards)
+
+
+def _cards(text: str, names: OwnNames, suitless: bool) -> Hand:
     cards: list[Card] = []
     for part in names.split(text):
         if isinstance(part, Card):
             cards.append(part)
         else:
             for clause in _BREAK.split(part):
-                cards += _clause(clause, names, suitless)
+                cards += _clause(clause, names, suitless or names.only_suit is not None)
     return tuple(cards)
 
 
@@ -115,7 +144,7 @@ def _not_a_card(word: str, after: Sequence[str], names: OwnNames, suitless: bool
     folded = word.casefold()
     then = after[0].casefold() if after else ""
     pair = " ".join([word, *after[: 2 if then in ("of", "di") else 1]])
-    usual = names.advice or f"Write cards like {EXAMPLES}."
+    usual = names.advice(word) or f"Write cards like {EXAMPLES}."
     if any(PICTURES.get(sign, JOKER).rank == KNIGHT for sign in word):
         return InputError(f"{quote(word)} is a knight, which no standard deck holds", "The queen is the next sign.")
     if folded in RANK_WORDS and then in GERMAN_SUITS:

@@ -20,23 +20,34 @@ TIEBREAKS = {
 
 def deck_in_words(game: Game) -> str:
     deck = game.deck
-    *counts, jokers = deck.counts
-    copies = Counter(filter(None, counts)).most_common(1)[0][0] if any(counts) else 0
-    ranks = ranks_in_words(game, range(len(deck.ranks)), "and")
-    suits = suits_in_words(game, range(len(deck.suits)), "and")
-    each = "" if copies == 1 else f"{copies:,} of each card, "
-    sentences = [f"The deck has {plural(deck.size, 'card')}: {each}{ranks} in {suits}."]
-    for label, side in (("Added", 1), ("Taken out", -1)):
-        odd = [(card, side * (count - copies)) for card, count in zip(deck.cards, counts, strict=False)]
-        if named := [(f"{n} × " if n > 1 else "") + spell(card, game.play.notation) for card, n in odd if n > 0]:
-            sentences.append(f"{label}: {', '.join(named)}.")
-    if jokers:
+    sentences = list(_ranks_in_suits(game) if deck.has_suits else _counted_names(game))
+    if jokers := deck.counts[deck.joker]:
         sentences.append(f"It also holds {plural(jokers, 'wild joker')}.")
     if deck.wild_ranks:
         sentences.append(f"Every {ranks_in_words(game, map(deck.ranks.index, deck.wild_ranks), 'and')} is wild.")
     if deck.wild_count:
-        sentences.append("A wild card stands for any rank and suit.")
+        sentences.append(f"A wild card stands for any {'rank and suit' if deck.has_suits else 'card'}.")
     return " ".join(sentences)
+
+
+def _counted_names(game: Game) -> Iterator[str]:
+    deck = game.deck
+    named = [f"{count:,} × {_rank(rank)}" for rank, count in zip(deck.ranks, deck.counts, strict=False) if count]
+    yield f"The deck has {plural(deck.size, 'card')}, without suits: {listed(named, 'and')}."
+
+
+def _ranks_in_suits(game: Game) -> Iterator[str]:
+    deck = game.deck
+    counts = deck.counts[: deck.joker]
+    copies = Counter(filter(None, counts)).most_common(1)[0][0] if any(counts) else 0
+    ranks = ranks_in_words(game, range(len(deck.ranks)), "and")
+    suits = suits_in_words(game, range(len(deck.suits)), "and")
+    each = "" if copies == 1 else f"{copies:,} of each card, "
+    yield f"The deck has {plural(deck.size, 'card')}: {each}{ranks} in {suits}."
+    for label, side in (("Added", 1), ("Taken out", -1)):
+        odd = [(card, side * (count - copies)) for card, count in zip(deck.cards, counts, strict=False)]
+        if named := [(f"{n} × " if n > 1 else "") + spell(card, game.play.notation) for card, n in odd if n > 0]:
+            yield f"{label}: {', '.join(named)}."
 
 
 def ranking_in_words(game: Game, ranking: Ranking, ending: str) -> Iterator[Block]:

@@ -2,25 +2,21 @@
 
 from dataclasses import replace
 
-from banco.cards.deck import Deck
+from banco.cards.card import RANKS, SUITS
+from banco.cards.deck import LARGEST_SHOE, NO_SUITS, Deck
 from banco.cards.parsing import as_hand
 from banco.errors import InputError, at, quote
 from banco.rules import names
 from banco.rules.schema import DeckKeys
 
-LARGEST_SHOE = 10_000
-
 
 def build_deck(keys: DeckKeys) -> Deck:
-    with at("deck.ranks"):
-        ranks = names.deck_ranks(keys.ranks)
-    with at("deck.suits"):
-        suits = names.deck_suits(keys.suits)
+    ranks, suits, counts = _ranks_in_suits(keys) if keys.cards is None else _counted_names(keys, keys.cards)
+    counts.append(keys.jokers)
     with at("deck.wild"):
         wild = frozenset(ranks[index] for index in names.some_ranks(keys.wild, ranks))
         if keys.wild and not wild:
             raise InputError(f"the deck has no rank {quote(keys.wild)}", f"Its ranks are: {' '.join(ranks)}.")
-    counts = [keys.copies] * (len(ranks) * len(suits)) + [keys.jokers]
     deck = Deck(ranks, suits, tuple(counts), wild, keys.ace_low)
     with at("deck.add"):
         for face in named_faces(keys.add, deck):
@@ -32,8 +28,28 @@ def build_deck(keys: DeckKeys) -> Deck:
             counts[face] -= 1
     if sum(counts) > LARGEST_SHOE:
         cause = f"the shoe is past the limit of {LARGEST_SHOE:,} cards"
-        raise InputError(cause, "Lower deck.copies or deck.jokers.", "deck")
+        raise InputError(cause, f"Lower deck.{'copies' if deck.has_suits else 'cards'} or deck.jokers.", "deck")
     return replace(deck, counts=tuple(counts))
+
+
+def _ranks_in_suits(keys: DeckKeys) -> tuple[tuple[str, ...], tuple[str, ...], list[int]]:
+    with at("deck.ranks"):
+        ranks = RANKS if keys.ranks is None else names.deck_ranks(keys.ranks)
+    with at("deck.suits"):
+        suits = SUITS if keys.suits is None else names.deck_suits(keys.suits)
+    return ranks, suits, [keys.copies] * (len(ranks) * len(suits))
+
+
+def _counted_names(keys: DeckKeys, cards: dict[str, int]) -> tuple[tuple[str, ...], tuple[str, ...], list[int]]:
+    for key, given, reason in (
+        ("ranks", keys.ranks is not None, "its names are the ranks"),
+        ("suits", keys.suits is not None, "its cards have no suits"),
+        ("copies", keys.copies != 1, "it gives the copies of each card"),
+    ):
+        if given:
+            raise InputError(f"it clashes with deck.cards: {reason}", "Take out one or the other.", f"deck.{key}")
+    with at("deck.cards"):
+        return names.card_names(list(cards)), NO_SUITS, list(cards.values())
 
 
 def named_faces(cards: str | list[str], deck: Deck) -> list[int]:

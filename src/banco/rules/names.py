@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from banco.cards.card import RANKS, SUITS
+from banco.cards.deck import NO_SUITS
 from banco.errors import InputError, quote, suggest
 
 Listed = str | int | Sequence[str | int]
@@ -25,6 +26,13 @@ def deck_ranks(listed: Listed) -> tuple[str, ...]:
     return _own_names([rank for word in words for rank in _standard_span(word)], "ranks", 64)
 
 
+def card_names(listed: Sequence[str]) -> tuple[str, ...]:
+    """The ranks of a deck without suits. Where all are standard, `10` and `k` are `T` and `K`."""
+    words = _words(listed)
+    standard = [_STANDARD_RANKS.get(word.lower(), "") for word in words]
+    return _own_names(standard if all(standard) else words, "cards", 64)
+
+
 def deck_suits(listed: Listed) -> tuple[str, ...]:
     return _own_names([_STANDARD_SUITS.get(word.lower(), word) for word in _suit_words(listed)], "suits", 16)
 
@@ -43,6 +51,8 @@ def some_ranks(listed: Listed, ranks: tuple[str, ...]) -> frozenset[int]:
 
 
 def some_suits(listed: Listed, suits: tuple[str, ...]) -> frozenset[int]:
+    if suits == NO_SUITS:
+        raise InputError("the cards of deck.cards have no suits", "Name them under `ranks`.")
     known = {suit.casefold(): index for index, suit in enumerate(suits)}
     words = _words(listed) if str(listed).casefold() in known else _suit_words(listed)
     for word in words:
@@ -97,5 +107,5 @@ def _own_names(names: list[str], what: str, limit: int) -> tuple[str, ...]:
             remedy = "Use 1 to 40 characters, without : , ; or |. For jokers, set deck.jokers."
             raise InputError(f"{quote(name)} cannot be the name of one of the {what}", remedy)
         if name.casefold() in map(str.casefold, names[:place]):
-            raise InputError(f"{quote(name)} is listed twice", "List each once. For more cards, set deck.copies.")
+            raise InputError(f"{quote(name)} is listed twice", "List each once. For more cards, raise the copies.")
     return tuple(names)

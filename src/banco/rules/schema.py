@@ -40,8 +40,9 @@ class GameKeys(Struct):
 
 
 class DeckKeys(Struct):
-    ranks: Ranks = "2-A"
-    suits: Suits = "c d h s"
+    ranks: Ranks | None = None
+    suits: Suits | None = None
+    cards: Annotated[dict[str, Count], Meta(description="names with their copies: { land = 24 }")] | None = None
     copies: Annotated[int, Meta(ge=1, description="a whole number, 1 or more")] = 1
     jokers: Count = 0
     wild: Ranks = ""
