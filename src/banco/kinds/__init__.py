@@ -11,6 +11,7 @@ KINDS = {
     "draw": ("banco.kinds.draw.kind", "Draw"),
     "showdown": ("banco.kinds.showdown.kind", "Showdown"),
     "blackjack": ("banco.kinds.blackjack.kind", "Blackjack"),
+    "table": ("banco.kinds.table.kind", "Table"),
 }
 USUAL_KIND = "paytable"  # of a file that names none
 

@@ -7,8 +7,6 @@ from banco.cards.deck import Deck
 from banco.ranking.picks import Pick, covered, named_jokers, picks, spare_wilds, views
 from banco.ranking.ranking import Ranking, Row
 
-CARDS_COMPARED = 5
-
 
 class _Hand:
     def __init__(self, deck: Deck, faces: Sequence[int]) -> None:
@@ -42,7 +40,7 @@ class _Hand:
             used = used[: row.size - row.wilds]
         spare = self.wilds - named_jokers(row, self.deck) - (len(pick) - len(used))
         others = [len(self.deck.ranks) - 1] * spare + sorted((self.ranks - Counter(used)).elements(), reverse=True)
-        return (*pick, *others)[:CARDS_COMPARED]
+        return (*pick, *others)
 
 
 def outcome(ranking: Ranking, faces: Sequence[int]) -> int:
@@ -63,4 +61,4 @@ def strength(ranking: Ranking, faces: Sequence[int]) -> tuple[int, ...]:
     if ranking.tiebreak == "none":
         return (-ranking.outcomes[index],)
     row = ranking.rows[index]
-    return (-ranking.outcomes[index], *max(hand.key(row, *found) for found in hand.picks(row)))
+    return (-ranking.outcomes[index], *max(hand.key(row, *found) for found in hand.picks(row))[: ranking.compared])

@@ -8,6 +8,7 @@ from typing import Literal
 from banco.cards.deck import Deck
 
 Tiebreak = Literal["none", "ranks"]
+MOST_COMPARED = 7
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Ranking:
     cards: int  # in a hand
     rows: tuple[Row, ...]  # best first
     tiebreak: Tiebreak = "none"
+    compared: int = 5  # cards that count in a tie-break
 
     @cached_property
     def names(self) -> tuple[str, ...]:

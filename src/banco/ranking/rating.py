@@ -75,7 +75,9 @@ class Rater:
         rows = self.rows(self._sorted(hands))
         strengths: NDArray[np.int64] = -np.array(self.ranking.outcomes, np.int64).take(rows)
         if self.ranking.tiebreak == "ranks":
-            strengths = strengths * self._tiebreaks.KEYS + self._tiebreaks.keys(hands, rows)
+            from banco.ranking.tiebreaks import key_span
+
+            strengths = strengths * key_span(self.ranking) + self._tiebreaks.keys(hands, rows)
         return strengths
 
     @cached_property

@@ -92,6 +92,10 @@ def _check(row: Row, deck: Deck, hand_size: int) -> None:
         raise InputError("only standard ranks have a blackjack value", "Use standard ranks, or take it out.", "total")
     if row.total and row.total[0] > row.total[1]:
         raise InputError("the range runs backwards", "Write the lower total first.", "total")
+    if row.same and not deck.has_suits:
+        raise InputError(
+            "the cards of deck.cards have no suits", "Take it out, or give the deck ranks and suits.", "same"
+        )
     if row.same == "colour" and not set(deck.suits) <= COLOURS.keys():
         remedy = "Write a row for each colour, with the same name, and list its `suits`."
         raise InputError("only the suits c, d, h and s have a colour", remedy, "same")

@@ -1,4 +1,4 @@
-"""The order of hands within a row, for many hands at once. `rules.matching.strength` is the plain reading."""
+"""The order of hands within a row, for many hands at once. `matching.strength` is the plain reading."""
 
 from itertools import groupby, islice
 from math import comb
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from banco.errors import InputError, quote
 from banco.jit import inlined, kernel
-from banco.ranking.matching import CARDS_COMPARED
 from banco.ranking.picks import allowed_ranks, fixed_picks, named_jokers, picks, views
 from banco.ranking.ranking import Ranking, Row
 
@@ -20,24 +19,34 @@ _FREE = -1  # `wilds` of a row that takes any number
 Small = NDArray[np.int8]
 
 
-class Tiebreaks:
-    KEYS = _DIGIT**CARDS_COMPARED
+def key_span(ranking: Ranking) -> int:
+    """What one row is worth in `Rater.strengths`: every tie-break's key is below it."""
+    return _DIGIT**ranking.compared if ranking.tiebreak == "ranks" else 1
 
+
+def packed(ranking: Ranking, strength: tuple[int, ...]) -> int:
+    """A strength of the plain reading, as the number that `Rater.strengths` gives."""
+    row, *ranks = strength
+    key = sum((rank + 1) * _DIGIT ** (ranking.compared - place) for place, rank in enumerate(ranks, 1))
+    return int(row * key_span(ranking) + key)
+
+
+class Tiebreaks:
     def __init__(self, ranking: Ranking) -> None:
         deck = ranking.deck
         self._ranks = np.array(
             [-1 if wild else face // len(deck.suits) for face, wild in enumerate(deck.wild)], np.int8
         )
-        self._top = len(deck.ranks) - 1
+        self._top, self._compared = len(deck.ranks) - 1, ranking.compared
         self._rows = [_row_tables(row, ranking) for row in ranking.rows]
 
     def keys(self, hands: NDArray[np.integer[Any]], rows: NDArray[np.uint8]) -> NDArray[np.int64]:
-        """The ranks that decide between hands of one row, as the digits of a number below KEYS."""
+        """The ranks that decide between hands of one row, as the digits of a number below `key_span`."""
         keys = np.zeros(len(hands), np.int64)
         for index in np.flatnonzero(np.bincount(rows)):
             chosen = np.flatnonzero(rows == index)
             some, found = hands.take(chosen, axis=0).astype(np.int16), np.zeros(len(chosen), np.int64)
-            _best_keys(some, self._ranks, self._top, *self._rows[index], found)
+            _best_keys(some, self._ranks, self._top, self._compared, *self._rows[index], found)
             keys[chosen] = found
         return keys
 
@@ -74,6 +83,7 @@ def _best_keys(
     hands: NDArray[np.int16],
     ranks: Small,
     top: int,
+    compared: int,
     limits: Small,
     listed: Small,
     size: int,
@@ -94,7 +104,7 @@ def _best_keys(
                 found = _highest(pick[0], have, size, spare, top_allowed)
             if found >= 0:
                 naturals = size if wilds == _FREE else size - wilds
-                key = _key(listed[found] if len(listed) else pick[0], held, have, naturals, wild_cards)
+                key = _key(listed[found] if len(listed) else pick[0], held, have, naturals, wild_cards, compared)
                 keys[hand] = max(keys[hand], key)
 
 
@@ -143,13 +153,13 @@ def _highest(pick: Small, have: Small, size: int, spare: int, top_allowed: int) 
 
 
 @inlined
-def _key(pick: Small, held: Small, have: Small, naturals: int, wild_cards: int) -> int:
+def _key(pick: Small, held: Small, have: Small, naturals: int, wild_cards: int, compared: int) -> int:
     """Takes the pick's cards out of `held`: the lowest ones, where the row allows only so many `naturals`."""
     key, digits = 0, 0
     for part in range(len(pick)):
-        for _ in range(min(pick[part, 1], CARDS_COMPARED - digits)):
+        for _ in range(min(pick[part, 1], compared - digits)):
             key, digits = key * _DIGIT + pick[part, 0] + 1, digits + 1
-    if digits == CARDS_COMPARED:
+    if digits == compared:
         return key
     for rank in range(len(held)):
         for part in range(len(pick)):
@@ -160,8 +170,8 @@ def _key(pick: Small, held: Small, have: Small, naturals: int, wild_cards: int) 
                 wild_cards -= pick[part, 1] - used
     held[-1] += wild_cards
     for rank in range(len(held) - 1, -1, -1):
-        for _ in range(min(held[rank], CARDS_COMPARED - digits)):
+        for _ in range(min(held[rank], compared - digits)):
             key, digits = key * _DIGIT + rank + 1, digits + 1
-    for _ in range(digits, CARDS_COMPARED):
+    for _ in range(digits, compared):
         key *= _DIGIT
     return key

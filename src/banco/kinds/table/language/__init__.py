@@ -1,0 +1,1 @@
+"""Conditions: users' text, parsed into a typed tree and never run as code."""

@@ -1,0 +1,97 @@
+"""The plain reading of a term, on real cards. The solvers share none of it, so that it checks them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from banco.cards.card import PIPS, best_total
+from banco.cards.deck import Deck
+from banco.kinds.table.language import terms as t
+from banco.kinds.table.language.terms import Term
+from banco.ranking import matching
+from banco.ranking.ranking import Ranking
+
+
+def strength(ranking: Ranking, faces: Sequence[int]) -> tuple[int, ...]:
+    """Of a hand of any size: the larger wins, and the first number is minus its outcome. No cards make the last row."""
+    return matching.strength(ranking.sized(len(faces)), faces) if faces else (-ranking.outcomes[-1],)
+
+
+class Evaluator:
+    """Gives a number, a truth or a hand's `strength`, for the cards and bets as they lie."""
+
+    def __init__(self, deck: Deck, piles: Mapping[str, Sequence[int]], bets: Mapping[str, Fraction]) -> None:
+        self._deck, self._piles, self._bets = deck, piles, bets
+        self._known: dict[Term, Any] = {}
+
+    def __call__(self, term: Term) -> Any:
+        if term not in self._known:
+            self._known[term] = self.read(term) if isinstance(term, t.Reading) else self._work_out(term)
+        return self._known[term]
+
+    def _work_out(self, term: Term) -> Any:
+        match term:
+            case t.Compare(left, relation, right):
+                return t.RELATIONS[relation](self(left), self(right))
+            case t.Number(value) | t.Truth(value):
+                return value
+            case t.And(terms):
+                return all(map(self, terms))
+            case t.Or(terms):
+                return any(map(self, terms))
+            case t.Not(inner):
+                return not self(inner)
+            case t.Among(inner, options):
+                return self(inner) in map(self, options)
+            case t.Either(test, then, otherwise):
+                return self(then if self(test) else otherwise)
+            case t.Sum(terms):
+                return sum(map(self, terms))
+            case t.Negative(inner):
+                return -self(inner)
+            case t.Product(terms):
+                return math.prod(map(self, terms))
+            case t.Remainder(inner, divisor):
+                return self(inner) % divisor
+            case t.Absolute(inner):
+                return abs(self(inner))
+            case t.Least(terms):
+                return min(map(self, terms))
+            case t.Greatest(terms):
+                return max(map(self, terms))
+            case t.Bet(wager):
+                return self._bets[wager]
+            case t.GivenHand(ranking, faces):
+                return strength(ranking, faces)
+            case t.RowOf(hand):
+                return self(hand)[0]
+            case t.RowName(_, outcome):
+                return -outcome
+        raise TypeError(term)
+
+    def read(self, reading: t.Reading) -> Any:
+        deck = self._deck
+        faces = [face for pile in reading.piles for face in self._piles.get(pile, ())]
+        cards = [divmod(face, len(deck.suits)) for face in faces if face != deck.joker]
+        ranks = [rank for rank, _ in cards]
+        match reading:
+            case t.HandOf(_, ranking):
+                return strength(ranking, faces)
+            case t.Count(_, None, None):
+                return len(faces)
+            case t.Count(_, some_ranks, some_suits):
+                return sum(_allows(some_ranks, rank) and _allows(some_suits, suit) for rank, suit in cards)
+            case t.Points(_, by_rank):
+                return sum(by_rank[rank] for rank in ranks)
+            case t.High():
+                return max(ranks, default=-1) + 1
+            case t.Low():
+                return min(ranks, default=-1) + 1
+        pips = [PIPS[deck.ranks[rank]] for rank in ranks]
+        total = best_total(sum(pips), 1 in pips)
+        return total if isinstance(reading, t.Total) else total != sum(pips)
+
+
+def _allows(some: frozenset[int] | None, index: int) -> bool:
+    return some is None or index in some

@@ -1,0 +1,1 @@
+"""From a table game's file to its checked rules."""
