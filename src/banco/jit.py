@@ -1,16 +1,18 @@
-"""Numba, with a cache that neither goes stale nor needs a writable install."""
+"""Numba, with its compiled code kept in banco's cache, and with none of its settings changed for other users."""
 
+import functools
 import hashlib
-import os
+import inspect
+import pickle
 import sys
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import caching, compiler, serialize
 
+from banco import cache
 from banco.progress import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,54 +34,54 @@ def summing_kernel(function: Function) -> Function:
 
 
 def _compile(function: Function, **options: object) -> Function:
-    folder = _cache_folder(_fingerprint(function.__module__))
-    # Numba reads this setting while it decorates; other users of Numba in the process keep their own.
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-    try:
-        return cast(Function, numba.njit(nogil=True, cache=bool(folder), error_model="numpy", **options)(function))
-    finally:
-        numba.config.CACHE_DIR = usual
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    compiled._cache = _KeptCode(function, options)
+    return cast(Function, compiled)
 
 
-@cache
+class _KeptCode(caching.NullCache):  # type: ignore[misc]
+    """Stands in for Numba's own cache, which misses changes in other files and fails on a damaged one."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, object]) -> None:
+        self._function = function
+        self._source = _fingerprint(function.__module__), function.__qualname__, function.__code__.co_firstlineno
+        self._settings = sorted(options), sys.version, numba.__version__, numba.config.BOUNDSCHECK
+
+    def _name(self, signature: Any, codegen: Any) -> str:
+        captured = [cell.cell_contents for cell in self._function.__closure__ or ()]
+        return repr((self._source, self._settings, serialize.dumps(captured), signature, codegen.magic_tuple()))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """The compiled code for these types of argument, or None, upon which Numba compiles it."""
+        context.refresh()
+        with suppress(Exception):
+            if kept := cache.read(self._name(signature, context.codegen())):
+                return compiler.CompileResult._rebuild(context, *pickle.loads(kept))
+        _say_why_it_is_slow()
+        return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(Exception):
+            if not compiled.library.has_dynamic_globals:  # addresses, which mean nothing to another process
+                cache.write(self._name(signature, compiled.codegen), serialize.dumps(compiled._reduce()))
+
+
+@functools.cache
 def _fingerprint(name: str) -> str:
-    """Numba watches only a kernel's own file. This also covers the kernels and constants that the file imports."""
+    """Covers a module's source, and the kernels, constants and named tuples that it imports."""
     module = sys.modules[name]
-    parts = [Path(str(module.__file__)).read_text("utf-8"), numba.__version__, str(numba.config.BOUNDSCHECK)]
+    parts = [name, inspect.getsource(module)]
     for label, value in vars(module).items():
         if hasattr(value, "py_func") and value.py_func.__module__ != name:
             parts.append(_fingerprint(value.py_func.__module__))
         elif label.isupper() and isinstance(value, int | float):
             parts.append(f"{label}={value}")
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+        elif isinstance(value, type) and issubclass(value, tuple):
+            parts.append(f"{label}={getattr(value, '_fields', ())}")
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 
-def _cache_folder(fingerprint: str) -> str:
-    """Where to keep compiled code, or "" where nothing can be written."""
-    root = os.environ.get("NUMBA_CACHE_DIR") or os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
-    folder = os.path.join(root, "banco", fingerprint)
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError:
-        return ""
-    return folder if os.access(folder, os.W_OK) else ""
-
-
-class _Notice(event.Listener):  # type: ignore[misc]
-    """Says once why a first run is slow."""
-
-    said = False
-
-    def on_start(self, started: Any) -> None:
-        dispatcher = started.data["dispatcher"]
-        if not self.said and dispatcher.py_func.__module__.startswith("banco."):
-            self.said = True
-            cached = dispatcher.stats.cache_path is not None
-            later = "later runs reuse it" if cached else "set NUMBA_CACHE_DIR to a writable folder to keep it"
-            log.info("compiling code for this processor; %s", later)
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Notice())
+@functools.cache  # so that it is said once
+def _say_why_it_is_slow() -> None:
+    later = "later runs reuse it" if cache.writable() else "set NUMBA_CACHE_DIR to a writable folder to keep it"
+    log.info("compiling code for this processor; %s", later)
