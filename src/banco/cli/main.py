@@ -3,6 +3,7 @@
 import io
 import logging
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -10,14 +11,19 @@ from importlib import import_module
 import click
 
 from banco import __version__, progress
+from banco.cli import commands
 from banco.cli.bars import progress_bar
 from banco.errors import BancoError, InputError, quote, suggest
 from banco.present.terminal import harmless
 
-COMMANDS = (
+# In the order of --help: from cards, through exact figures, to whole reports.
+_ORDER = (
     *("games", "show", "shuffle", "play", "rate", "judge", "convert"),
-    *("odds", "advise", "strategy", "risk", "simulate", "tune", "report"),
+    *("odds", "advise", "strategy", "compare", "risk", "simulate", "effects", "count", "tune", "report", "serve"),
 )
+# Each module in `commands` is a command of the same name.
+_MODULES = [module.name for module in pkgutil.iter_modules(commands.__path__)]
+COMMANDS = tuple(name for name in dict.fromkeys((*_ORDER, *_MODULES)) if name in _MODULES)
 
 
 class Commands(click.Group):
