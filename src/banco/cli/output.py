@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from banco.errors import InputError
+from banco.files import is_standard_output
 from banco.present.document import Block, document
 from banco.present.spreadsheet import write_csv
 from banco.present.terminal import Terminal
@@ -24,7 +26,16 @@ def terminal() -> Terminal:
 
 @dataclass(frozen=True)
 class Output:
-    form: Literal["text", "json", "csv"]
+    form: Literal["text", "json", "csv", "nothing"]
+
+    def beside(self, output: str | None) -> "Output":
+        """For a command that also writes the file `output`. If that goes to standard output, nothing else may."""
+        if not is_standard_output(output):
+            return self
+        if self.form != "text":
+            cause = f"the file and --{self.form} cannot share standard output"
+            raise InputError(cause, f"Name a file to write, or leave out --{self.form}.")
+        return Output("nothing")
 
     def show(self, result: Result) -> None:
         if self.form == "json":
@@ -46,5 +57,5 @@ class Output:
     def write(self, blocks: Iterable[Block]) -> None:
         if self.form == "csv":
             write_csv(blocks, sys.stdout)
-        else:
+        elif self.form != "nothing":
             sys.stdout.writelines(f"{line}\n" for line in terminal().lines(blocks))
