@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from banco.api.games import games, show
     from banco.api.judge import judge, judge_deals, points
     from banco.api.loading import load_game
-    from banco.api.odds import odds, vary
+    from banco.api.odds import compare, odds, vary
     from banco.api.play import play, shuffle
     from banco.api.rate import matches, rate, rate_array
     from banco.api.report import report
@@ -32,7 +32,7 @@ _HOMES = {
     "api.convert": ["convert", "read_hand"],
     "api.games": ["games", "show"],
     "api.judge": ["judge", "judge_deals", "points"],
-    "api.odds": ["odds", "vary"],
+    "api.odds": ["compare", "odds", "vary"],
     "api.play": ["play", "shuffle"],
     "api.rate": ["matches", "rate", "rate_array"],
     "api.report": ["report"],
@@ -53,6 +53,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "advise",
+    "compare",
     "convert",
     "games",
     "judge",

@@ -198,7 +198,7 @@ def test_a_deck_in_words():
     ],
 )
 def test_every_blackjack_rule_shows_in_the_words(change):
-    usual, changed = (list(kind_of(banco.load_game("blackjack", changes)).words()) for changes in ([], [change]))
+    usual, changed = (in_words(banco.load_game("blackjack", changes)) for changes in ([], [change]))
     assert usual != changed
 
 
@@ -210,3 +210,7 @@ def test_a_notebook_shows_tables_with_names_as_text():
 def test_a_row_of_ranks_that_the_deck_lacks_is_put_in_words(tmp_path):
     banco.report(banco.load_game("poker", {"deck.ranks": "2-9"}), tmp_path / "r.html", sample=100)
     assert "<td>royal flush</td><td>cards that this deck lacks</td>" in (tmp_path / "r.html").read_text()
+
+
+def in_words(game):
+    return [deck_in_words(game), *kind_of(game).words()]

@@ -30,8 +30,7 @@ def column(sheet, heading):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """openpyxl saves formulas without their values, so LibreOffice has to work each one out."""
-    if not shutil.which("soffice"):
-        pytest.skip("no LibreOffice on the PATH")
+    assert shutil.which("soffice"), "Install LibreOffice Calc: these tests recalculate the workbook in it."
     folder = tmp_path_factory.mktemp("books")
     for kind in KINDS:
         book = workbook(kind)

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from banco.amounts import Number
 from banco.errors import InputError, at, quote, suggest
 from banco.files import FilePath
 from banco.kinds import KINDS, USUAL_KIND, kind_named, kind_of
@@ -17,6 +18,7 @@ from banco.rules.changes import PAYS, Changes, apply_edit, plain_edit, read_chan
 from banco.rules.game import Edit, Game, Source
 from banco.rules.schema import DeckKeys, PlayKeys, read_keys
 from banco.rules.sources import read_source
+from banco.rules.terms import read_bet
 
 GameLike = Game | FilePath
 
@@ -45,6 +47,11 @@ def with_wager(game: GameLike, wager: str | None) -> Game:
         return game
     with at("wager"):
         return kind_of(game).side_wager(str(wager))
+
+
+def with_bet(game: GameLike, bet: Number | None) -> Game:
+    """The game, where a stake of 1 is worth `bet`."""
+    return load_game(game, {} if bet is None else {"play.bet": read_bet(bet)})
 
 
 def from_source(source: Source) -> Game:

@@ -3,14 +3,21 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
+from banco.amounts import Number
 from banco.api.known import known_cards, up_card
-from banco.api.loading import GameLike, load_game, with_wager
+from banco.api.loading import GameLike, load_game, with_bet, with_wager
 from banco.cards.parsing import CardsLike
 from banco.errors import InputError, at
 from banco.kinds import kind_of
 from banco.kinds.base import Question
-from banco.results.odds import Comparison, Odds
+from banco.results.money import priced_odds
+from banco.results.odds import Comparison, Odds, SideBySide
+from banco.rules.game import Game
+
+MOST_GAMES = 20  # side by side
 
 
 def odds(
@@ -18,50 +25,60 @@ def odds(
     *,
     holding: CardsLike | None = None,
     seen: CardsLike | None = None,
-    up: CardsLike | None = None,
-    wager: str | None = None,
     matching: bool = False,
     distribution: bool = False,
     force: bool = False,
+    up: CardsLike | None = None,
+    wager: str | None = None,
+    break_even: str | None = None,
+    bet: Number | None = None,
 ) -> Odds:
     """The exact odds of one round, under best play.
 
     `holding` are already in the player's hand, and `seen` are out of the deck. `matching` also counts the hands
     that match each row, whatever they are rated as. `distribution` asks for the chance of each net where that
-    costs extra (blackjack with splits). `force` starts even on what may take more than a minute.
-    `up` fixes the bank's card in blackjack. `wager` names a side wager, to be taken as the whole game.
+    costs extra. `force` starts even on what may take more than a minute. `up` fixes the bank's card in blackjack.
+    `wager` names a side wager, to be taken as the whole game. `break_even` names a key, as --set does, and finds the
+    value of it that makes the game fair. With a `bet`, the outcomes' nets are money.
     """
-    game = with_wager(game, wager)
-    kind = kind_of(game)
+    game = with_wager(with_bet(game, bet), wager)
     held, shown, gone = known_cards(game, holding=holding, up=up, seen=seen)
-    kind.check_flags(up=shown)
+    kind_of(game).check_flags(up=shown)
     question = Question(held, gone, matching, distribution, math.inf if force else Question.seconds, up_card(shown))
-    return replace(kind.odds(question), holding=held, seen=gone, up=question.up)
+    if break_even is None:
+        return priced_odds(_answer(question, game))
+
+    from banco.api.break_even import with_break_even
+
+    known = _answer(question, game) if matching or distribution else None
+    quick = replace(question, matching=False, distribution=False)
+    return priced_odds(with_break_even(game, str(break_even).strip(), partial(_answer, quick), known))
 
 
-def vary(
-    game: GameLike,
-    key: str,
-    values: Iterable[object],
-    *,
-    holding: CardsLike | None = None,
-    seen: CardsLike | None = None,
-    up: CardsLike | None = None,
-    wager: str | None = None,
-    matching: bool = False,
-    distribution: bool = False,
-    force: bool = False,
-) -> Comparison:
-    """The odds for each of several values of one key: `vary("poker", "cards", [5, 6, 7])`."""
-    game, values = with_wager(game, wager), tuple(values)
+def _answer(question: Question, game: Game) -> Odds:
+    return replace(kind_of(game).odds(question), holding=question.holding, seen=question.seen, up=question.up)
+
+
+def vary(game: GameLike, key: str, values: Iterable[object], **question: Any) -> Comparison:
+    """The odds for each of several values of one key: `vary("poker", "cards", [5, 6, 7])`.
+
+    It takes the keyword arguments of `odds`.
+    """
+    game, values = with_bet(game, question.pop("bet", None)), tuple(values)
     if not values:
         raise InputError("there are no values to compare", "Write it like deck.copies=1,2,6.", "vary")
     variants = [load_game(game, {key: value}) for value in values]
     results = []
     for value, variant in zip(values, variants, strict=True):
         with at(f"{key}={value}"):
-            found = odds(
-                variant, holding=holding, seen=seen, up=up, matching=matching, distribution=distribution, force=force
-            )
-        results.append(found)
+            results.append(odds(variant, **question))
     return Comparison(key, values, tuple(results))
+
+
+def compare(*games: GameLike, distribution: bool = False, force: bool = False) -> SideBySide:
+    """The odds of whole games, side by side. `distribution` and `force` are as for `odds`."""
+    if not 2 <= len(games) <= MOST_GAMES:
+        remedy = f"Give from 2 to {MOST_GAMES} games, as in: banco compare pair-plus 21-plus-3."
+        raise InputError(f"a comparison cannot be of {len(games)} game{'' if len(games) == 1 else 's'}", remedy)
+    loaded = [load_game(game) for game in games]
+    return SideBySide(tuple(odds(game, distribution=distribution, force=force) for game in loaded))

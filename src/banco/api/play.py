@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from banco.amounts import Number
 from banco.api.known import known_cards
-from banco.api.loading import GameLike, load_game
+from banco.api.loading import GameLike, load_game, with_bet
 from banco.api.terms import match_terms
 from banco.cards.checking import to_faces
 from banco.cards.parsing import CardsLike
@@ -39,13 +39,15 @@ def play(
     shuffler: str = "fair",
     choose: Person | None = None,
     top: CardsLike | None = None,
+    bet: Number | None = None,
 ) -> Match:
     """One match. What is not given comes from the game's `[play]`; `bank` and `rounds` may be "unlimited".
 
     Decisions follow best play, unless `choose` takes them: it is given the advice for each, and returns one of
     its options, or None to stop the match. The first round is dealt from the cards `top`, in their order.
+    With a `bet`, which is what a stake of 1 is worth, the capitals and the nets are money.
     """
-    game = load_game(game)
+    game = with_bet(game, bet)
     pile = stacked_pile(game, shuffler, seed, top)
     ledger = sit_down(kind_of(game), match_terms(game, player, bank, rounds), pile, choose)
     played = tuple(ledger)
@@ -74,7 +76,7 @@ def sit_down(kind: Kind, terms: Terms, pile: Pile, choose: Person | None) -> Led
     play_round = kind.rounds(pile, decide if choose else None)
     if not choose:
         check_ends(kind, terms)
-    return Ledger(terms, play_round)
+    return Ledger(terms, play_round, kind.game.play.bet)
 
 
 def check_ends(kind: Kind, terms: Terms) -> None:

@@ -2,30 +2,32 @@
 
 import math
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from pathlib import Path
 
 from banco import __version__, amounts, seeds
 from banco.amounts import UNLIMITED, Number, written
-from banco.api.loading import GameLike, with_wager
+from banco.api.break_even import with_break_even
+from banco.api.loading import GameLike, load_game, with_bet, with_wager
+from banco.api.outputs import output_suffix
 from banco.api.risk import risk_from_odds, ruin_only
 from banco.api.runs import running
 from banco.api.simulate import deal_rounds
 from banco.api.terms import match_terms
 from banco.errors import MOST_SECONDS, InputError, at
-from banco.files import FilePath, check_writable, write_atomically
+from banco.files import FilePath, write_output
 from banco.kinds import kind_of
 from banco.kinds.base import Question
 from banco.present.document import Note
 from banco.present.report import SUFFIXES, render
 from banco.present.words import deck_in_words
+from banco.results.money import priced_risk
 from banco.results.odds import Odds, net_chances
 from banco.results.report import VOLATILITY, Report, ReturnRange, Ruin
-from banco.rules.command_line import game_words, shell_line
+from banco.rules.command_line import change_texts, game_words, shell_line
 from banco.rules.game import Game
 from banco.rules.terms import Terms
 
@@ -33,8 +35,10 @@ USUAL_SEED = 1  # not drawn, so that the same command writes the same file
 USUAL_SAMPLE = 10**7
 HORIZONS = tuple(10**power for power in range(2, 8))
 MATCH_SECONDS = 10
+LONGEST_LINE = 200  # of the cover
 BANKROLLS = 20  # points on the curve of ruin
 LOW_RUIN = 0.01  # where that curve ends
+_FORMS = "End the name in .html for a web page, or in .xlsx for a workbook."
 _TOO_LONG = "too large to compute quickly. Use fewer rounds or --rounds unlimited, or try with --force."
 
 
@@ -48,41 +52,55 @@ def report(
     seed: int | str | None = None,
     sample: Number | None = None,
     wager: str | None = None,
+    bet: Number | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    date: object = None,
+    also: GameLike | Iterable[GameLike] = (),
     force: bool = False,
 ) -> Report:
     """The figures of a game's maths report. With `output`, also write it as a page (`.html`) or a workbook (`.xlsx`).
 
     `player`, `bank` and `rounds` override the game's `[play]` table for the match that the report follows.
     `sample` rounds (ten million if not given) are simulated from `seed` (else the game's, else 1).
-    `force` computes even what may take more than a minute.
+    `force` computes even what may take more than a minute. `wager` and `bet` are as for `risk`.
+    `title`, `author` and `date` go on the cover as they are written. `also` are games to set beside this one.
     """
-    game = with_wager(game, wager)
-    suffix = ".html" if output is None else _checked_suffix(output)
+    game = with_wager(with_bet(game, bet), wager)
+    suffix = ".html" if output is None else output_suffix(output, SUFFIXES, _FORMS)
     terms = match_terms(game, player, bank, rounds)
     seed = seeds.choose_seed(seed, USUAL_SEED if game.play.seed is None else game.play.seed)
     with at("sample"):
         sample = USUAL_SAMPLE if sample is None else amounts.count(sample)
 
+    cover = {name: _line(name, text) for name, text in (("title", title), ("author", author), ("date", date))}
+    with at("also"):
+        others = [load_game(other) for other in ([also] if isinstance(also, Game | str | os.PathLike) else also)]
     kind = kind_of(game)  # one for all parts, which share its solution
-    known = kind.odds(Question(distribution=True, seconds=math.inf if force else MOST_SECONDS))
+    quick = Question(seconds=math.inf if force else MOST_SECONDS)
+    known = kind.odds(replace(quick, distribution=True))
+    beside = tuple(kind_of(other).odds(replace(quick, distribution=True)) for other in others)
     nets, deviation = net_chances(known), known.standard_deviation
     strategy, risk, ruin = None, None, list[Ruin]()
     notes: list[str] = []
+    if game.meter is not None and nets:
+        with _or_left_out("meter's break-even", notes):
+            known = with_break_even(game, "meter", lambda changed: kind_of(changed).odds(quick), known)
     if kind.has_decisions:
         with _or_left_out("strategy", notes):
             strategy = kind.strategy()
     if nets:
         seconds = math.inf if force else MATCH_SECONDS
         with _or_left_out("match", notes, _TOO_LONG):
-            risk = risk_from_odds(known, terms, budget_seconds=seconds)
+            risk = priced_risk(risk_from_odds(known, terms, budget_seconds=seconds))
             with _or_left_out("curve of ruin against bankroll", notes, _TOO_LONG):
-                ruin = _ruin_curve(known, terms, seconds / BANKROLLS)
+                ruin = ruin_curve(known, terms, seconds / BANKROLLS)
     with running(game, seed) as run:
         simulation = deal_rounds(kind, run, sample, known)
     found = Report(
         game=game,
         output=None if output is None else os.fspath(output),
-        command=_command(game, terms, seed, sample, force, suffix),
+        command=_command(game, terms, seed, sample, suffix, _flags(cover, others, force)),
         version=__version__,
         seed=seed,
         house_edge=known.house_edge,
@@ -102,22 +120,14 @@ def report(
         notes=(*notes, *kind.caveats),
         rules=(Note(deck_in_words(game)), *kind.words()),
         hits=kind.hits,
+        title=cover["title"],
+        author=cover["author"],
+        date=cover["date"],
+        also=beside or None,
     )
     if output is not None:
-        write_atomically(output, render(found, suffix))
+        write_output(output, render(found, suffix))
     return found
-
-
-def _checked_suffix(output: FilePath) -> str:
-    remedy = "End the name in .html for a web page, or in .xlsx for a workbook."
-    if not isinstance(output, str | os.PathLike) or "\0" in os.fspath(output):
-        raise InputError("this is not the name of a file", remedy, "output")
-    check_writable(output)
-    suffix = Path(output).suffix.lower()
-    if suffix not in SUFFIXES:
-        pdf = " For a PDF, print the page from a browser." if suffix == ".pdf" else ""
-        raise InputError("the name does not say which form of report to write", remedy + pdf, os.fspath(output))
-    return suffix
 
 
 @contextmanager
@@ -129,16 +139,33 @@ def _or_left_out(part: str, notes: list[str], why: str = "") -> Iterator[None]:
         notes.append(f"The {part} is left out: " + (why or f"{error.cause}. {error.remedy}"))
 
 
-def _command(game: Game, terms: Terms, seed: int, sample: int, force: bool, suffix: str) -> str:
+def _command(game: Game, terms: Terms, seed: int, sample: int, suffix: str, flags: Iterable[str]) -> str:
     words = ["banco", "report", *game_words(game)]
+    given, usual = terms.priced(game.play.bet), game.play.terms.priced(game.play.bet)
     for name in ("player", "bank", "rounds"):
-        if (value := getattr(terms, name)) != getattr(game.play.terms, name):
+        if (value := getattr(given, name)) != getattr(usual, name):
             words += [f"--{name}", UNLIMITED if value is None else written(value)]
     if sample != USUAL_SAMPLE:
         words += ["--sample", str(sample)]
+    return shell_line([*words, *flags, "--seed", str(seed), "-o", f"report{suffix}"])
+
+
+def _flags(cover: dict[str, str | None], others: list[Game], force: bool) -> Iterator[str]:
+    for name, text in cover.items():
+        if text:
+            yield f"--{name}={text}"
+    for other in others:
+        for word in [game_words(other)[0], *change_texts(other)]:
+            yield from ("--also", word)
     if force:
-        words.append("--force")
-    return shell_line([*words, "--seed", str(seed), "-o", f"report{suffix}"])
+        yield "--force"
+
+
+def _line(name: str, text: object) -> str | None:
+    line = "" if text is None else " ".join(str(text).split())
+    if len(line) > LONGEST_LINE:
+        raise InputError(f"it is past the limit of {LONGEST_LINE} characters", "Shorten it.", name)
+    return line or None
 
 
 def _range(known: Odds, rounds: int) -> ReturnRange:
@@ -151,15 +178,18 @@ def _range(known: Odds, rounds: int) -> ReturnRange:
     return ReturnRange(rounds, q05, q50, q95, total.ahead, exact, mean - margin, mean + margin)
 
 
-def _ruin_curve(known: Odds, terms: Terms, seconds: float) -> list[Ruin]:
+def ruin_curve(known: Odds, terms: Terms, seconds: float) -> list[Ruin]:
     """Even steps up to the first round bankroll that is seldom ruined, or to twice the player's if none is."""
 
     @cache
     def ruin(bankroll: int) -> Ruin:
-        return Ruin(bankroll, *ruin_only(known, replace(terms, player=Fraction(bankroll)), seconds))
+        bet = known.game.play.bet
+        chance, exact = ruin_only(known, replace(terms, player=Fraction(bankroll)), seconds)
+        return Ruin(bankroll if bet == 1 else bankroll * bet, chance, exact)
 
     sizes = [digit * 10**power for power in range(1, 20) for digit in (1, 2, 3, 4, 6)]
-    tried = (size for size in sizes if size <= max(100 * terms.player, 10**4))
+    tried = (size for size in sizes if terms.stake <= size <= max(100 * terms.player, 10**4))
     safe = next((size for size in tried if ruin(size).player_broke <= LOW_RUIN), None)
     largest = safe or next(size for size in sizes if size >= 2 * terms.player)
-    return [ruin(size) for size in sorted({max(largest * point // BANKROLLS, 1) for point in range(BANKROLLS + 1)})]
+    least = math.ceil(terms.stake) or 1
+    return [ruin(size) for size in sorted({max(largest * point // BANKROLLS, least) for point in range(BANKROLLS + 1)})]

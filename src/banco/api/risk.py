@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from banco import amounts
 from banco.amounts import Number
-from banco.api.loading import GameLike, with_wager
+from banco.api.loading import GameLike, with_bet, with_wager
 from banco.api.terms import match_terms
 from banco.errors import MOST_SECONDS, InputError, at, quote
 from banco.kinds import kind_of
 from banco.kinds.base import Question
+from banco.results.money import priced_risk
 from banco.results.odds import Odds, net_chances, round_outcomes
 from banco.results.risk import Risk
 from banco.rules.terms import Terms
@@ -25,6 +26,7 @@ def risk(
     ruin: Number | None = None,
     cash_back: Number | None = None,
     wager: str | None = None,
+    bet: Number | None = None,
     force: bool = False,
 ) -> Risk:
     """The chance that the player goes broke, that the bank does or that neither does, and how long it takes.
@@ -34,9 +36,10 @@ def risk(
     `ruin` ("5%" or 0.05) finds `bankroll`, the least whole capital that keeps `player_broke` within it. The other
     figures are then for that capital, unless `player` is given or no capital is enough.
     `wager` names a side wager, to be taken as the whole game.
+    With a `bet`, which is what a stake of 1 is worth, the capitals and the nets are money.
     `force` computes even what may take more than a minute.
     """
-    game = with_wager(game, wager)
+    game = with_wager(with_bet(game, bet), wager)
     terms = match_terms(game, player, bank, rounds)
     with at("ruin"):
         target = None if ruin is None else amounts.share(ruin)
@@ -50,7 +53,7 @@ def risk(
     kind.check_pays("match")
     known = kind.odds(Question(distribution=True, seconds=budget))
     if target is None:
-        return risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
+        return priced_risk(risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget))
 
     from banco.ruin.analysis import least_bankroll
 
@@ -59,7 +62,8 @@ def risk(
         terms = replace(terms, player=Fraction(bankroll))
     found = risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
     notes = () if least else ("The bankroll is judged by the upper bound on ruin, so a smaller one may be enough.",)
-    return replace(found, ruin=float(target), bankroll=bankroll, exact=found.exact and least, notes=found.notes + notes)
+    found = replace(found, ruin=float(target), bankroll=bankroll, exact=found.exact and least)
+    return priced_risk(replace(found, notes=found.notes + notes))
 
 
 def risk_from_odds(

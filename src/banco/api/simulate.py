@@ -7,15 +7,16 @@ from typing import Any
 
 from banco import amounts
 from banco.amounts import Number
-from banco.api.loading import GameLike, with_wager
+from banco.api.loading import GameLike, with_bet, with_wager
 from banco.api.play import check_ends
 from banco.api.risk import risk_from_odds
 from banco.api.runs import Run, running
 from banco.api.terms import match_terms
-from banco.errors import InputError, at
+from banco.errors import InputError, Interrupted, at
 from banco.files import FilePath
 from banco.kinds import kind_of
 from banco.kinds.base import Kind, Question
+from banco.results.money import priced_simulation
 from banco.results.odds import Odds
 from banco.results.simulation import MatchSimulation, Simulation
 from banco.rules.terms import Terms
@@ -36,14 +37,16 @@ def simulate(
     checkpoint: FilePath | None = None,
     scheduler: Any = None,
     wager: str | None = None,
+    bet: Number | None = None,
 ) -> Simulation | MatchSimulation:
     """Deal and rate `rounds` rounds (ten million if not given), or play `matches` matches of at most `rounds` rounds.
 
     The counts depend on the seed, but not on `workers` (all cores if not given), on a `checkpoint` file to go on
     from, or on a Dask `scheduler` (an address or a Client). Ctrl-C raises Interrupted, with the result so far.
     `wager` names a side wager, to be taken as the whole game.
+    With a `bet`, which is what a stake of 1 is worth, the capitals and the nets are money.
     """
-    game = with_wager(game, wager)
+    game = with_wager(with_bet(game, bet), wager)
     if matches is None and (player is not None or bank is not None):
         remedy = "Add --matches N, or leave out --player and --bank."
         raise InputError("capitals have a meaning only in matches", remedy)
@@ -52,7 +55,13 @@ def simulate(
     terms = None if matches is None else match_terms(game, player, bank, rounds)
     with running(game, seed, workers, checkpoint, scheduler) as run:
         kind = kind_of(game)
-        return deal_rounds(kind, run, total) if terms is None else _play_matches(kind, run, total, terms)
+        try:
+            found = deal_rounds(kind, run, total) if terms is None else _play_matches(kind, run, total, terms)
+        except Interrupted as stopped:
+            if isinstance(stopped.result, Simulation | MatchSimulation):
+                stopped.result = priced_simulation(stopped.result)
+            raise
+    return priced_simulation(found)
 
 
 def deal_rounds(kind: Kind, run: Run, total: int, odds: Odds | None = None) -> Simulation:

@@ -12,7 +12,7 @@ from banco.amounts import Number, written
 from banco.api.loading import GameLike, load_game
 from banco.api.odds import odds
 from banco.errors import BancoError, InputError, at, quote, suggest
-from banco.files import FilePath, check_writable, write_atomically
+from banco.files import FilePath, check_output, write_output
 from banco.kinds import kind_of
 from banco.kinds.base import Pays
 from banco.results.odds import Odds
@@ -54,7 +54,7 @@ def tune(
     target, slack = _window(edge, tolerance)
     choices = _choices(game, pays, _fixed(pays, keep, only), max_pay, step)
     if output is not None:
-        check_writable(output)
+        check_output(output)
 
     from banco.tuning.search import search
 
@@ -77,7 +77,7 @@ def tune(
         raise BancoError("the exact odds of the new pays do not have the edge", "This is a fault in banco.")
     tuned = _described(load_game(game, changes(found.nets)), game, pays.game.wager, -after.ev_exact)
     if output is not None:
-        write_atomically(output, game_text(tuned).encode())
+        write_output(output, game_text(tuned).encode())
     distance = choices.distance(found.nets)
     least = not distance or (found.proven and not moving)
     why = "Best play moves with the pays" if moving else "The search ran out of time"

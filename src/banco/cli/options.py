@@ -18,6 +18,10 @@ seed = click.option("--seed", metavar="N", help="Repeat a run. Without it or pla
 seen = click.option("--seen", multiple=True, metavar="CARDS", help="Cards known to be out of the deck.")
 up = click.option("--up", metavar="CARD", help="The bank's up card, in blackjack.")
 wager = click.option("--wager", metavar="NAME", help="Take this side wager as the whole game, at a stake of 1.")
+bet = click.option("--bet", metavar="N", help="What a stake of 1 is worth, as 1.25. Capitals and nets are then money.")
+distribution = click.option(
+    "--distribution", is_flag=True, help="Also give the chance of each net, where that costs extra."
+)
 shuffler = click.option(
     "--shuffler", default="fair", metavar="fair|ulm", help="ulm is a classroom shuffle, and is not fair."
 )
@@ -31,8 +35,10 @@ def terms(function: Callback) -> Callback:
 
 
 def capitals(function: Callback) -> Callback:
-    function = click.option("--bank", metavar="N", help="The bank's capital in stakes, or 'unlimited'.")(function)
-    return click.option("--player", metavar="N", help="The player's capital in stakes.")(function)
+    function = click.option("--bank", metavar="N", help="The bank's capital, or 'unlimited'.")(function)
+    return click.option("--player", metavar="N", help="The player's capital: in stakes, or in money with --bet.")(
+        function
+    )
 
 
 def command(*examples: str) -> Callable[[Callback], click.Command]:

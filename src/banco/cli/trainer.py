@@ -7,9 +7,9 @@ from banco.cli.output import terminal
 from banco.errors import InputError
 from banco.kinds.base import Kind
 from banco.present import figures
-from banco.present.document import Block, Cell, Note, Tone
+from banco.present.document import Block, Note, Tone
 from banco.present.layouts.advice import move, situation
-from banco.present.layouts.match import round_cells, standing
+from banco.present.layouts.match import round_in_words, standing
 from banco.present.terminal import harmless
 from banco.results.advice import Advice, Option
 from banco.results.match import Round
@@ -30,15 +30,10 @@ class Trainer:
 
     def watch(self, rounds: Iterable[Round]) -> Iterator[Round]:
         for played in rounds:
-            cells = {key: c.text if isinstance(c, Cell) else c for key, c in round_cells(self.game, played).items()}
-            hands = [
-                f"{cells[f'{side}cards']} ({cells[f'{side}hand']})"
-                for side in ("", "bank's ")
-                if f"{side}hand" in cells
-            ]
+            net = figures.cash(played.net, self.game.play, signed=True).text
             after = standing(self.game, played.player, played.bank)
             self._open_round()
-            self._say(f"Round {played.round}: {' against '.join(hands)}. Net {cells['net']}; {after}.", "strong")
+            self._say(f"Round {played.round}: {round_in_words(self.game, played)}. Net {net}; {after}.", "strong")
             self._in_round = False
             yield played
 

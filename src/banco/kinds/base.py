@@ -25,6 +25,7 @@ from banco.rules.game import Edit, Game
 from banco.rules.schema import GameKeys
 
 if TYPE_CHECKING:
+    from banco.counting.countable import Countable
     from banco.present.document import Block
     from banco.ranking.ranking import Ranking
     from banco.simulation.dealer import Dealer, NetDealer
@@ -145,6 +146,11 @@ class Kind(ABC):
 
     def strategy(self, seen: Hand = ()) -> Strategy:
         raise self.no_decisions()
+
+    def counting(self) -> "Countable":
+        """The game as `effects` and `count` see it."""
+        cause = f"a {self.game.kind} game is dealt from a fresh deck every round, so it has no cards to count"
+        raise InputError(cause, "See what a card is worth with `banco odds --seen CARD`.", self.game.source.origin)
 
     def side_wager(self, name: str) -> Game:
         """The game that is this side wager alone, at a stake of 1, with its name in `wager`."""

@@ -1,10 +1,11 @@
-"""A match: rounds at a stake of 1, until a side is broke or the limit is reached."""
+"""A match: rounds at one bet, until a side is broke or the limit is reached."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from banco.results.match import Round
+from banco.results.money import priced_round
 from banco.rules.terms import End, Terms
 
 # Shuffles as the rules say and plays one round, given the player's capital. The match fills in the round's
@@ -17,16 +18,19 @@ class Stopped(Exception):
 
 
 class Ledger:
-    """Iterate to play. Nothing is kept but the standing, so a match of any length fits in memory."""
+    """Iterate to play. Nothing is kept but the standing, so a match of any length fits in memory.
 
-    def __init__(self, terms: Terms, play_round: PlayRound) -> None:
-        self.terms, self._play_round = terms, play_round
-        self.player, self.bank, self.played = terms.player, terms.bank, 0
+    The rounds and `terms` come in stakes, each worth `bet`. All that the ledger gives is in money.
+    """
+
+    def __init__(self, terms: Terms, play_round: PlayRound, bet: Fraction) -> None:
+        self.terms, self._play_round, self._bet = terms.priced(bet), play_round, bet
+        self.player, self.bank, self.played = self.terms.player, self.terms.bank, 0
 
     def __iter__(self) -> Iterator[Round]:
         while self.end == "stopped":
             try:
-                played = self._play_round(self.player)
+                played = priced_round(self._play_round(self.player / self._bet), self._bet)
             except Stopped:
                 return
             net = max(played.net, -self.player)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import singledispatch
+from functools import cache, singledispatch
 from importlib import import_module
 from typing import Literal
 
@@ -80,7 +80,13 @@ def document(result: Result) -> Iterable[Block]:
     return layout(result)
 
 
-def load_layouts(result: Result) -> None:
-    for home in {each.__module__ for each in type(result).__mro__ if issubclass(each, Result) and each is not Result}:
+def load_layouts(result: object) -> None:
+    """Import the modules that register the layouts of a result, or of a part of one."""
+    _load_for(type(result).__mro__)
+
+
+@cache
+def _load_for(types: tuple[type, ...]) -> None:
+    for home in {each.__module__ for each in types if each not in (Result, object)}:
         package, _, name = home.rpartition(".")
         import_module(f"banco.present.layouts.{name}" if package == "banco.results" else f"{package}.layouts")

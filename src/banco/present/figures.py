@@ -1,10 +1,15 @@
 """Numbers rounded for people to read."""
 
 import math
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
 from banco.amounts import written
 from banco.present.document import Cell
+from banco.rules.terms import Play
+
+_BEFORE = ("$", "£", "¥")  # currencies that are written before the amount
 
 
 def whole(number: int) -> Cell:
@@ -39,3 +44,23 @@ def one_in(probability: float) -> Cell:
 
 def plural(number: int, noun: str, nouns: str = "") -> str:
     return f"1 {noun}" if number == 1 else f"{number:,} {nouns or noun + 's'}"
+
+
+def cash(amount: Fraction | int, play: Play, *, signed: bool = False, grouped: bool = False) -> Cell:
+    """A capital or a net. With a bet it is money, and has its cents where it has any."""
+    cell, size = money(Fraction(amount)), abs(Fraction(amount))
+    text = written(size)
+    if size.denominator == 1:
+        text = f"{int(size):,}" if grouped else text
+    elif play.bet != 1 and 100 % size.denominator == 0:
+        text = f"{Decimal(text):{',' if grouped else ''}.2f}"
+    return replace(cell, text=("-" if amount < 0 else "+" if signed and amount else "") + text)
+
+
+def with_currency(text: str, play: Play) -> str:
+    return play.currency + text if play.currency in _BEFORE else f"{text} {play.currency}".rstrip()
+
+
+def at_bet(play: Play) -> str:
+    """Says what a stake is worth, where that is not 1."""
+    return "" if play.bet == 1 else f", at a bet of {with_currency(cash(play.bet, play).text, play)}"

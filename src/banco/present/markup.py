@@ -60,7 +60,7 @@ def _shape(columns: list[list[Cell]], numbers: list[bool]) -> str:
 
 def _row(tag: str, row: list[Cell], numbers: list[bool]) -> str:
     parts = (
-        f"<{tag}{_classes(cell.tone, 'number' * number)}>{escape(cell.text)}</{tag}>"
+        f"<{tag}{_classes(cell.tone, 'number' if number else '')}>{escape(cell.text)}</{tag}>"
         for cell, number in zip(row, numbers, strict=True)
     )
     return f"<tr>{''.join(parts)}</tr>"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from banco.cards.card import Card, Hand
-from banco.results.base import Result, optional
+from banco.results.base import Result, optional, unlisted
 from banco.rules.game import Game
 
 
@@ -29,6 +29,8 @@ class Advice(Result):
     seen: Hand = ()
     notes: tuple[str, ...] = ()
     after: tuple[str, ...] | None = optional()  # the moves made so far, where the values depend on them
+    piles: Mapping[str, tuple[Card | None, ...]] | None = unlisted()  # as the player sees them; None is face down
+    stakes: Mapping[str, Fraction] | None = unlisted()  # what lies on each wager
 
 
 # Takes a decision in `play`, by returning one of the advice's options.

@@ -54,7 +54,7 @@ class WagerOdds:
 
 @dataclass(frozen=True)
 class Odds(Result):
-    """Money is net, in stakes, from the player's side. A figure that does not apply is None."""
+    """Values are net, in stakes, from the player's side. A figure that does not apply is None."""
 
     game: Game
     total: int | None
@@ -78,6 +78,7 @@ class Odds(Result):
     mean_stake: float | None = optional()  # all that lies on the wagers at the end
     element_of_risk: float | None = optional()
     nets: tuple[Outcome, ...] | None = optional()  # of a round of several hands, whose `outcomes` are those of one
+    bet: Fraction | None = optional()  # where it is not 1, and so the outcomes' nets are money
     break_even: float | None = optional()
     break_even_key: str | None = optional()
 
@@ -96,6 +97,13 @@ class Comparison(Result):
         return found
 
 
+@dataclass(frozen=True)
+class SideBySide(Result):
+    """The odds of several games."""
+
+    results: tuple[Odds, ...]
+
+
 def net_name(net: Fraction) -> str:
     """What an outcome is called where it is known only by its net."""
     return f"{'win' if net > 0 else 'lose'} {written(abs(net))}" if net else "push"
@@ -107,12 +115,12 @@ def round_outcomes(odds: Odds) -> tuple[Outcome, ...]:
 
 
 def net_chances(odds: Odds) -> dict[Fraction, Fraction]:
-    """The chance of each net that can happen: exact where the outcomes are counted, and adding up to 1."""
+    """The chance of each net, in stakes, that can happen: exact where the outcomes are counted, and adding up to 1."""
     weights: dict[Fraction, Fraction] = defaultdict(Fraction)
     for outcome in round_outcomes(odds):
         weight = outcome.probability if outcome.count is None else outcome.count
         if weight and outcome.net is not None:
-            weights[outcome.net] += Fraction(weight)
+            weights[outcome.net / (odds.bet or 1)] += Fraction(weight)
     whole = sum(weights.values())
     return {net: weight / whole for net, weight in sorted(weights.items())}
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from banco.results.base import Result, unlisted
+from banco.results.base import Result, optional, unlisted
 from banco.results.odds import Odds
 from banco.results.risk import Risk
 from banco.results.simulation import Simulation
@@ -33,7 +33,7 @@ class ReturnRange:
 
 @dataclass(frozen=True)
 class Ruin:
-    bankroll: int
+    bankroll: int | Fraction  # in money, where the game has a bet
     player_broke: float
     exact: bool
 
@@ -62,5 +62,9 @@ class Report(Result):
     ruin_by_bankroll: tuple[Ruin, ...]
     simulation: Simulation
     notes: tuple[str, ...]
+    title: str | None = optional()
+    author: str | None = optional()
+    date: str | None = optional()
+    also: tuple[Odds, ...] | None = optional()  # of the games that are set beside this one
     rules: "tuple[Block, ...]" = unlisted(())  # in words
     hits: str = unlisted("")  # what the counts count, in a sentence

@@ -45,9 +45,10 @@ class Risk(Result):
     # A chance too small to be given is 0 in its own field, and has an upper bound here under that field's name.
     less_than: Mapping[str, float] = field(default_factory=dict)
     ruin: float | None = optional()
-    bankroll: int | None = None  # the least for `ruin`; None where none is enough
+    bankroll: int | Fraction | None = None  # the least for `ruin`; None where none is enough
     capital: tuple[Capital, ...] = ()  # evenly from round 0 until 99% have ended, or as far as is quick to compute
     notes: tuple[str, ...] = ()
+    bet: Fraction | None = optional()  # where it is not 1, and so the capitals are money
 
     def to_dict(self) -> dict[str, Any]:
         found = super().to_dict()

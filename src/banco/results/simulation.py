@@ -36,6 +36,7 @@ class Simulation(Result):
     expected_ev: float | None = None
     p_value: float | None = None  # of the fit to the exact odds
     wagers: tuple[WagerHits, ...] | None = optional()
+    bet: Fraction | None = optional()  # where it is not 1, and so the outcomes' nets are money
     partial: bool = False
     notes: tuple[str, ...] = ()
 
@@ -62,5 +63,6 @@ class MatchSimulation(Result):
     median_rounds_low: int | None
     median_rounds_high: int | None
     risk: Risk | None = None  # the computed figures, where they are quick to get
+    bet: Fraction | None = optional()  # where it is not 1, and so the capitals are money
     partial: bool = False
     notes: tuple[str, ...] = ()

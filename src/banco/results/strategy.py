@@ -1,6 +1,6 @@
 """A strategy that a person can learn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from banco.results.base import Result
 from banco.rules.game import Game
@@ -13,3 +13,4 @@ class Strategy(Result):
     game: Game
     ev: float  # of playing by the chart
     best_ev: float  # of best play
+    output: str | None = field(default=None, kw_only=True, metadata={"optional": True})  # the card that was written

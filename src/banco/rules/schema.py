@@ -79,14 +79,14 @@ def read_keys(table: dict[str, Any], schema: type[Keys], prefix: str = "") -> Ke
                 cause, f"Write {_wanted(msgspec.inspect.type_info(fields[key].type))}.", prefix + key
             ) from None
     for field in fields.values():
-        if field.required and field.name not in table:
-            raise InputError(f"the key {quote(field.name)} is missing", f"Add {field.name} = … to it.")
+        if field.required and field.encode_name not in table:
+            raise InputError(f"the key {quote(field.encode_name)} is missing", f"Add {field.encode_name} = … to it.")
     return msgspec.convert(table, schema)
 
 
 @cache
 def _fields(schema: type[Struct]) -> dict[str, msgspec.structs.FieldInfo]:
-    return {field.name: field for field in msgspec.structs.fields(schema)}
+    return {field.encode_name: field for field in msgspec.structs.fields(schema)}
 
 
 def _wanted(kind: msgspec.inspect.Type) -> str:

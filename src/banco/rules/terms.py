@@ -14,13 +14,17 @@ End = Literal["player broke", "bank broke", "round limit", "stopped"]
 
 @dataclass(frozen=True)
 class Terms:
-    """Capitals are in stakes. None is unlimited."""
+    """Capitals are in stakes, unless they are `priced`. None is unlimited."""
 
     player: Fraction = Fraction(100)
     bank: Fraction | None = None
     rounds: int | None = 1000
     # What a round needs before the deal: a player with less is broke.
     stake: Fraction = field(default=Fraction(1), repr=False, metadata={"unlisted": True})
+
+    def priced(self, bet: Fraction) -> "Terms":
+        """The same terms in money, where a stake of 1 is worth `bet`."""
+        return replace(self, player=self.player * bet, bank=self.bank and self.bank * bet, stake=self.stake * bet)
 
     def given(self, player: Number | None, bank: Number | None, rounds: Number | None) -> "Terms":
         """These terms, with each argument that is not None checked and put in."""
@@ -29,7 +33,7 @@ class Terms:
             with at("player"):
                 terms = replace(terms, player=amounts.amount(player, "50 or 10k"))
                 if terms.player <= 0:
-                    raise InputError(f"{quote(player)} does not cover one stake", "Give the player at least 1.")
+                    raise InputError(f"{quote(player)} does not cover one stake", "Give the player more than 0.")
         if bank is not None:
             with at("bank"):
                 capital = None if amounts.is_unlimited(bank) else amounts.amount(bank, "200, 1M or unlimited")

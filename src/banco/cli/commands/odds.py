@@ -16,14 +16,17 @@ from banco.rules.toml import parse_value
     "banco odds skat-poker",
     "banco odds poker --set cards=7 --holding 'Ah Kh 7h 2h 9c'",
     "banco odds perfect-pairs --vary deck.copies=2,6,8",
+    "banco odds stud-progressive --break-even meter",
 )
 @click.option("--holding", multiple=True, metavar="CARDS", help="Cards already in the hand.")
 @options.seen
 @options.up
 @options.wager
+@options.bet
 @click.option("--matching", is_flag=True, help="Also count the hands that match each row, whatever they are rated as.")
 @click.option("--vary", multiple=True, metavar="KEY=A,B,…", help="Show the odds side by side for each value of a key.")
-@click.option("--distribution", is_flag=True, help="Also give the chance of each net, where that costs extra.")
+@options.distribution
+@click.option("--break-even", metavar="KEY", help="Find the value of a key, such as meter, that makes the game fair.")
 @options.force
 def odds(game: Game, out: Output, vary: tuple[str, ...], **question: Any) -> None:
     """Count the exact odds of a round."""

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 import click
 
 from banco.api import play as api
+from banco.api.loading import with_bet
 from banco.api.terms import match_terms
 from banco.cli import options
 from banco.cli.output import Output
@@ -24,6 +25,7 @@ from banco.rules.game import Game
 @options.shuffler
 @click.option("--interactive", "-i", is_flag=True, help="Take the decisions yourself, and learn what mistakes cost.")
 @click.option("--top", metavar="CARDS", help="Deal the first round from these cards, in this order: to try a rule.")
+@options.bet
 def play(
     game: Game, out: Output, seed: str | None, shuffler: str, interactive: bool, top: str | None, **given: str | None
 ) -> None:
@@ -31,11 +33,12 @@ def play(
 
     It goes on until a side is broke or the round limit is reached.
     """
-    terms = match_terms(game, **given)
+    game = with_bet(game, given.pop("bet"))
     pile = api.stacked_pile(game, shuffler, seed, top)
     kind = kind_of(game)
     trainer = Trainer(kind, aside=out.form != "text") if interactive else None
-    ledger = api.sit_down(kind, terms, pile, trainer.choose if trainer else None)
+    ledger = api.sit_down(kind, match_terms(game, **given), pile, trainer.choose if trainer else None)
+    terms = ledger.terms
 
     def as_it_goes() -> Iterator[Block]:
         yield from opening(game, pile.seed, terms, pile.notes)

@@ -18,6 +18,7 @@ from banco.rules.game import Game
 @click.option("--cash-back", metavar="P", help="Add this part of the stake to every round's net, as 1%.")
 @options.force
 @options.wager
+@options.bet
 def risk(game: Game, out: Output, **arguments: Any) -> None:
     """Compute who goes broke in a match, and when."""
     out.show(api.risk(game, **arguments))

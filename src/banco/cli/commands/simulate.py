@@ -23,6 +23,7 @@ from banco.rules.game import Game
 @click.option("--checkpoint", metavar="FILE", help="Save progress here, and go on from it.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @options.wager
+@options.bet
 def simulate(game: Game, out: Output, **arguments: Any) -> None:
     """Deal many rounds or matches, beside the exact odds.
 

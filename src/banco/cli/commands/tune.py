@@ -25,7 +25,12 @@ from banco.rules.game import Game
 @click.option("--wager", metavar="NAME", help="In a table game, the wager whose pays are tuned.")
 @click.option("--max-pay", metavar="N", help="The most that a row may pay, unless it is kept.")
 @click.option("--step", metavar="N", default="1", show_default=True, help="Pays are multiples of this, as 0.5.")
-@click.option("-o", "--output", metavar="FILE", help="Write the game file with the new pays, and its comments kept.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    help="Write the game file with the new pays, and its comments kept; - is standard output.",
+)
 def tune(game: Game, out: Output, **arguments: Any) -> None:
     """Find the nearest pay table with a given house edge."""
-    out.show(api.tune(game, **arguments))
+    out.beside(arguments["output"]).show(api.tune(game, **arguments))

@@ -16,6 +16,7 @@ from banco.results.advice import Chooser
 from banco.results.odds import Odds, counted
 
 if TYPE_CHECKING:
+    from banco.counting.countable import Countable
     from banco.simulation.dealer import Dealer
 
 
@@ -43,6 +44,11 @@ class Paytable(RatedKind):
         from banco.kinds.paytable.dealer import PaytableDealer
 
         return PaytableDealer(self.ranking, self.rules.nets)
+
+    def counting(self) -> "Countable":
+        from banco.kinds.paytable.counting import CountablePaytable
+
+        return CountablePaytable(self.ranking, self.nets("edge to count for"))
 
     def words(self) -> Iterator[Block]:
         dealt = f"{plural(self.ranking.cards, 'card')} from the freshly shuffled deck"

@@ -1,13 +1,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import singledispatch
 from itertools import chain
 
-from banco.amounts import written
 from banco.cards.card import Hand
 from banco.cards.notation import spell, spell_hand
 from banco.present import figures
-from banco.present.document import Block, Cell, Note, Table, layout
+from banco.present.document import Block, Cell, Note, Table, layout, load_layouts
 from banco.present.titles import title
 from banco.results.match import Match, Round, Shuffle
 from banco.rules.game import Game
@@ -39,7 +39,7 @@ def _match(result: Match) -> Iterator[Block]:
 
 
 def opening(game: Game, seed: int, terms: Terms, notes: Iterable[str]) -> Iterator[Block]:
-    yield from title(game, f"seed {seed}: {standing(game, terms.player, terms.bank)}", ", ")
+    yield from title(game, f"seed {seed}: {standing(game, terms.player, terms.bank)}{figures.at_bet(game.play)}", ", ")
     yield from (Note(note, "yellow") for note in notes)
 
 
@@ -53,43 +53,81 @@ def standing(game: Game, player: Fraction, bank: Fraction | None) -> str:
 
 def rounds_table(game: Game, terms: Terms, rounds: Iterable[Round]) -> Table:
     """A line a round. The widths are worked out ahead, so that each line can be printed as it is played."""
-    rows = (round_cells(game, played) for played in rounds)
-    first = next(rows)
+    rounds = iter(rounds)
+    opener = next(rounds)
+    first, rows = round_cells(game, opener), (round_cells(game, played) for played in rounds)
     notation = game.play.notation
     longest = max(game.deck.cards[:-1], key=lambda card: len(spell(card, notation)))
     cards = len(spell_hand([longest] * (game.outline.cards or 6), notation))
     hand = max(map(len, game.outline.names), default=9)
-    capital = len(_capital(game, terms.player + (terms.bank or 10 * terms.player)).text)
-    widths = {"round": len(f"{terms.rounds or 0:,}"), "net": 4, "player": capital, "bank": capital, "moves": 22}
+    capital = len(_capital(game, terms.player + (terms.bank or 10 * terms.player) + game.play.bet % 1).text)
+    widths = {
+        "round": len(f"{terms.rounds or 0:,}"),
+        "net": 4 if game.play.bet == 1 else 8,
+        "player": capital,
+        "bank": capital,
+        "moves": 22,
+    }
     widths |= {"hand": hand, "bank's hand": hand}
     table = (list(row.values()) for row in chain([first], rows))
+    if opener.piles is not None:  # which have no fixed size, so some rows are measured
+        return Table(list(first), table)
     return Table(list(first), table, widths=[widths.get(column, cards) for column in first])
 
 
 def round_cells(game: Game, played: Round) -> dict[str, Cell | str]:
     """The cells that this kind of game has, under their headings."""
-
-    def cards(*hands: Hand | None) -> str | None:
-        return None if hands[0] is None else " | ".join(spell_hand(hand or (), game.play.notation) for hand in hands)
-
-    net = figures.money(played.net, signed=True)
-    cells: dict[str, Cell | str | None] = {
+    load_layouts(played)
+    net = figures.cash(played.net, game.play, signed=True)
+    return {
         "round": figures.whole(played.round),
-        "dealt": cards(played.dealt),
-        "held": cards(played.held),
-        "cards": cards(*played.split_hands or [played.cards]),
-        "moves": None if played.moves is None else " ".join(played.moves),
-        "hand": played.hand,
-        "bank's cards": cards(played.bank_cards),
-        "bank's hand": played.bank_hand,
+        **card_cells(played, game),
         "net": replace(net, tone="green" if played.net > 0 else "red" if played.net < 0 else "plain"),
         "player": _capital(game, played.player),
         "bank": _capital(game, played.bank),
     }
+
+
+@singledispatch
+def card_cells(played: Round, game: Game) -> dict[str, Cell | str]:
+    """What was dealt and done, under its headings. A kind may register its own, for its own type of round."""
+
+    def cards(*hands: Hand | None) -> str | None:
+        return None if hands[0] is None else " | ".join(spell_hand(hand or (), game.play.notation) for hand in hands)
+
+    moves = None if played.moves is None else " ".join(played.moves)
+    cells: dict[str, Cell | str | None]
+    if played.piles is None:
+        cells = {
+            "dealt": cards(played.dealt),
+            "held": cards(played.held),
+            "cards": cards(*played.split_hands or [played.cards]),
+            "moves": moves,
+            "hand": played.hand,
+            "bank's cards": cards(played.bank_cards),
+            "bank's hand": played.bank_hand,
+        }
+    else:
+        # Piles and wagers may have any name, so theirs are marked to keep them apart from the other headings.
+        cells = {f"[{name}]": cards(pile) for name, pile in played.piles.items()}
+        cells["moves"] = moves
+        if len(wagers := played.wagers or {}) > 1:
+            cells |= {f"{name}:": figures.cash(net, game.play, signed=True) for name, net in wagers.items()}
     return {column: cell for column, cell in cells.items() if cell is not None}
 
 
 def _capital(game: Game, amount: Fraction | None) -> Cell:
     if amount is None:
         return Cell("unlimited")
-    return replace(figures.money(amount), text=f"{written(amount)} {game.play.currency}".rstrip())
+    cell = figures.cash(amount, game.play)
+    return replace(cell, text=figures.with_currency(cell.text, game.play))
+
+
+def round_in_words(game: Game, played: Round) -> str:
+    """How the cards ended, on one line."""
+    load_layouts(played)
+    cells = {key: cell.text if isinstance(cell, Cell) else cell for key, cell in card_cells(played, game).items()}
+    if "cards" not in cells or "hand" not in cells:
+        return "; ".join(f"{key.strip('[]:')} {text}" for key, text in cells.items() if text and key != "moves")
+    sides = [side for side in ("", "bank's ") if f"{side}hand" in cells]
+    return " against ".join(f"{cells[f'{side}cards']} ({cells[f'{side}hand']})" for side in sides)

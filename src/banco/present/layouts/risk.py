@@ -4,8 +4,9 @@ from fractions import Fraction
 from banco.amounts import written
 from banco.present.document import Block, Cell, Facts, Heading, Note, Table, layout
 from banco.present.fan_chart import fan_chart
-from banco.present.figures import one_in, plural, whole
+from banco.present.figures import at_bet, cash, one_in, plural, whole, with_currency
 from banco.present.titles import title
+from banco.results.base import plain
 from banco.results.risk import Capital, Risk
 
 ROWS_OF_CAPITAL = 5
@@ -24,9 +25,8 @@ def _risk(risk: Risk) -> Iterator[Block]:
     yield from (Note(note, "muted") for note in risk.notes)
 
 
-def _amount(risk: Risk, stakes: Fraction | int) -> str:
-    text = f"{int(stakes):,}" if stakes.denominator == 1 else written(stakes)
-    return f"{text} {risk.game.play.currency}".rstrip()
+def _amount(risk: Risk, capital: Fraction | int) -> str:
+    return with_currency(cash(capital, risk.game.play, grouped=True).text, risk.game.play)
 
 
 def _terms(risk: Risk) -> str:
@@ -38,14 +38,15 @@ def _terms(risk: Risk) -> str:
     ]
     if risk.cash_back:
         parts.append(f"{written(100 * risk.cash_back)}% cash back")
-    return ", ".join(parts)
+    return ", ".join(parts) + at_bet(risk.game.play)
 
 
 def _bankroll(risk: Risk, ruin: float) -> str:
     aim = f"the chance of going broke within {100 * ruin:.9g}%"
     if risk.bankroll is None:
         return f"No bankroll is enough to keep {aim}: with no round limit, the player needs the edge or a smaller bank."
-    size = _amount(risk, risk.bankroll) if risk.game.play.currency else plural(risk.bankroll, "stake")
+    in_stakes = not risk.game.play.currency and not risk.bet
+    size = plural(int(risk.bankroll), "stake") if in_stakes else _amount(risk, risk.bankroll)
     return f"The least bankroll that keeps {aim} is {size}."
 
 
@@ -104,5 +105,5 @@ def _figures(risk: Risk) -> Table:
     """One row with the names that the JSON has."""
     names = ["player_broke", "bank_broke", "undecided", "mean_rounds", "median_rounds", "exact"]
     names += ["player_broke_low", "player_broke_high"] + ([] if risk.ruin is None else ["bankroll"])
-    values = [getattr(risk, name) for name in names]
+    values = [plain(getattr(risk, name)) for name in names]
     return Table(names, [[str(v).lower() if isinstance(v, bool) else Cell("", v) for v in values]], use="csv")

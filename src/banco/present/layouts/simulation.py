@@ -1,6 +1,8 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from banco.present import figures
+from banco.present.bands import banded_hits
 from banco.present.document import Block, Cell, Facts, Note, Table, layout
 from banco.present.layouts.match import standing
 from banco.present.titles import title
@@ -13,7 +15,12 @@ _NOT_COMPUTED = "The exact figures were not quick to compute, so none stand besi
 @layout.register
 def _rounds(result: Simulation) -> Iterator[Block]:
     yield from _opening(result, figures.plural(result.rounds, "round"))
-    yield hits_table(result)
+    yield replace(hits_table(result.outcomes, result.rounds), use="csv")
+    yield replace(hits_table(banded_hits(result.outcomes), result.rounds), use="people")
+    for wager in result.wagers or ():
+        # A wager is not settled in a round without money on it, and once for each of several hands.
+        settled = max(sum(hits.count for hits in wager.lines), result.rounds)
+        yield replace(hits_table(wager.lines, settled), title=wager.name, use="people")
     if facts := estimates(result):
         yield Facts(facts)
     if result.expected_ev is None and result.outcomes[0].expected is None:
@@ -25,8 +32,9 @@ def _rounds(result: Simulation) -> Iterator[Block]:
 def _matches(result: MatchSimulation) -> Iterator[Block]:
     terms, risk = result.terms, result.risk
     limit = f"at most {figures.plural(terms.rounds, 'round')}" if terms.rounds else "no round limit"
+    start = standing(result.game, terms.player, terms.bank) + figures.at_bet(result.game.play)
     yield from _opening(result, figures.plural(result.matches, "match", "matches"))
-    yield Note(f"Each starts with {standing(result.game, terms.player, terms.bank)}, and has {limit}.")
+    yield Note(f"Each starts with {start}, and has {limit}.")
     shown: dict[str, Callable[[float], Cell]] = {
         "player_broke": figures.chance,
         "bank_broke": figures.chance,
@@ -53,16 +61,16 @@ def _opening(result: Simulation | MatchSimulation, amount: str) -> Iterator[Bloc
         yield Note("Partial result: the run was interrupted.", "yellow")
 
 
-def hits_table(result: Simulation) -> Table:
+def hits_table(outcomes: Sequence[Hits], rounds: int) -> Table:
     columns: dict[str, Callable[[Hits], Cell]] = {
         "outcome": lambda hits: Cell(hits.name),
         "count": lambda hits: figures.whole(hits.count),
-        "share": lambda hits: figures.chance(hits.count / result.rounds),
+        "share": lambda hits: figures.chance(hits.count / rounds),
     }
-    if result.outcomes[0].expected is not None:
-        columns["exact probability"] = lambda hits: figures.chance((hits.expected or 0) / result.rounds)
+    if outcomes[0].expected is not None:
+        columns["exact probability"] = lambda hits: figures.chance((hits.expected or 0) / rounds)
         columns["expected count"] = lambda hits: figures.fixed(hits.expected or 0, 1)
-    return Table(list(columns), [[cell(hits) for cell in columns.values()] for hits in result.outcomes])
+    return Table(list(columns), [[cell(hits) for cell in columns.values()] for hits in outcomes])
 
 
 def estimates(result: Simulation) -> list[tuple[str, str]]:

@@ -134,17 +134,22 @@ def _capital(risk: Risk) -> Figure:
     axes.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
     last = risk.capital[-1]
     cut = last.round != risk.terms.rounds and last.player_broke + last.bank_broke < 0.99
-    caption = "In stakes. An ended match keeps its last capital." + " Only the first rounds are drawn." * cut
+    caption = (
+        f"In {'money' if risk.bet else 'stakes'}. An ended match keeps its last capital."
+        + " Only the first rounds are drawn." * cut
+    )
     return _figure(axes, "The player's capital over a match", caption)
 
 
 def _ruin(report: Report, risk: Risk) -> Figure:
     axes, curve = new_axes(), report.ruin_by_bankroll
-    axes.plot([p.bankroll for p in curve], [p.player_broke for p in curve], color=RED, clip_on=False)
+    axes.plot([float(p.bankroll) for p in curve], [p.player_broke for p in curve], color=RED, clip_on=False)
     if marked := risk.terms.player <= curve[-1].bankroll:
         axes.plot(float(risk.terms.player), risk.player_broke, "o", color=INK, clip_on=False)
     top = min(max(0.01, *(1.1 * point.player_broke for point in curve)), 1)
-    axes.set(xlim=(0, curve[-1].bankroll), ylim=(0, top), xlabel="bankroll, in stakes")
+    axes.set(
+        xlim=(0, float(curve[-1].bankroll)), ylim=(0, top), xlabel="bankroll" if risk.bet else "bankroll, in stakes"
+    )
     axes.xaxis.set_major_formatter(short)
     axes.yaxis.set_major_formatter(_percent)
     return _figure(axes, "Ruin against bankroll", "The chance of going broke." + " The dot is this match." * marked)

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from banco.present.document import Cell
 from banco.present.figures import fixed, money, one_in, percent, whole
+from banco.present.layouts.odds import break_even_cell
 from banco.results.odds import net_chances
 from banco.results.report import VOLATILITY, Report
 
 
 @dataclass(frozen=True)
 class Headline:
+    key: str  # of its field in the report or its odds
     label: str
     figure: Cell
     gloss: str
@@ -20,29 +22,50 @@ def headlines(report: Report) -> list[Headline]:
     odds = report.odds
     if report.top_award is None:
         return _without_pays(report)
-    top_chance = float(max(net_chances(odds).items())[1])
-    award = report.top_award
-    top = whole(int(award)) if award.denominator == 1 else money(award)
-    top = Cell(f"{top.text} {report.game.outline.payouts.removesuffix('-one')} 1", top.value)
-    rough = f"about 1 round in {float(f'{1 / top_chance:.2g}'):,.0f}"
-    rarity = rough if odds.estimated else f"1 round in {one_in(top_chance).text}"
-    edge, deviation = report.house_edge or 0, report.standard_deviation or 0
+    edge, deviation = report.house_edge or 0, fixed(report.standard_deviation or 0, 4)
+    of_what = "of the initial stake" if report.game.outline.stake == 1 else "of a stake of 1"
+    hits = f"rounds won or pushed; {percent(odds.win or 0, 2).text} won" if odds.push else "rounds won"
+    rough = odds.estimated and odds.nets is None  # the variance of several hands is exact
     index = fixed(report.volatility_index or 0, 4)
-    return [
-        Headline("house edge", percent(edge), "the player has the edge" if edge < 0 else "of the initial stake"),
-        Headline("return to player", percent(report.rtp or 0), "in the long run"),
-        Headline("hit frequency", percent(report.hit_frequency or 0), "rounds won or pushed", odds.estimated),
-        Headline("top award", top, rarity),
-        Headline("standard deviation", fixed(deviation, 4), "stakes a round", odds.estimated),
-        Headline("volatility index", index, f"{VOLATILITY} deviations", odds.estimated),
+    found = [
+        Headline("house_edge", "house edge", percent(edge), "the player has the edge" if edge < 0 else of_what),
+        Headline("rtp", "return to player", percent(report.rtp or 0), "in the long run"),
+        Headline("hit_frequency", "hit frequency", percent(report.hit_frequency or 0), hits, odds.estimated),
+        _top_award(report),
+        Headline("standard_deviation", "standard deviation", deviation, "stakes a round", rough),
+        Headline("volatility_index", "volatility index", index, f"{VOLATILITY} deviations", rough),
     ]
+    if odds.mean_stake is not None and not report.game.outline.one_stake:
+        found += [
+            Headline("mean_stake", "mean stake", fixed(odds.mean_stake, 4), "on all wagers at the end"),
+            Headline("element_of_risk", "element of risk", percent(odds.element_of_risk or 0), "of all that is staked"),
+        ]
+    if odds.break_even is not None and report.game.meter is not None:
+        now = f"stakes; it stands at {float(report.game.meter):,.10g}"
+        found.append(Headline("break_even", "break-even meter", break_even_cell(odds.break_even), now))
+    return found
+
+
+def _top_award(report: Report) -> Headline:
+    odds, outline = report.odds, report.game.outline
+    net, chance = max(net_chances(odds).items())
+    rough = f"about 1 round in {float(f'{float(1 / chance):.2g}'):,.0f}"
+    rarity = rough if odds.estimated else f"1 round in {one_in(float(chance)).text}"
+    award = report.game.pays(net) if outline.one_stake else net
+    top = whole(int(award)) if award.denominator == 1 else money(award)
+    if not outline.one_stake:  # then the net is won on more than one stake, and is no pay
+        return Headline("top_award", "largest win", Cell(f"{top.text} stakes", top.value), rarity)
+    return Headline(
+        "top_award", "top award", Cell(f"{top.text} {outline.payouts.removesuffix('-one')} 1", top.value), rarity
+    )
 
 
 def _without_pays(report: Report) -> list[Headline]:
     game, odds = report.game, report.odds
     rarest = min((outcome for outcome in odds.outcomes if outcome.count), key=lambda outcome: outcome.probability)
+    dealt = f"{game.outline.cards} from a deck of {game.deck.size:,}"
     return [
-        Headline("possible hands", whole(odds.total or 0), f"{game.outline.cards} from a deck of {game.deck.size:,}"),
-        Headline("outcomes", whole(len(odds.outcomes)), "with no pays, so no money figures"),
-        Headline("rarest outcome", Cell(f"1 in {one_in(rarest.probability).text}"), rarest.name),
+        Headline("total", "possible hands", whole(odds.total or 0), dealt),
+        Headline("outcomes", "outcomes", whole(len(odds.outcomes)), "with no pays, so no money figures"),
+        Headline("rarest", "rarest outcome", Cell(f"1 in {one_in(rarest.probability).text}"), rarest.name),
     ]

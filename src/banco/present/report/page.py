@@ -1,29 +1,24 @@
 """The report as one web page that needs no other file."""
 
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
-
 from banco.present.document import Block, Table
-from banco.present.markup import markup
 from banco.present.report.charts import figures
 from banco.present.report.headlines import headlines
 from banco.present.report.plotting import house_style
-from banco.present.report.sections import finding, sections
-from banco.present.terminal import harmless
+from banco.present.report.sections import cover, finding, sections
+from banco.present.report.templates import template
+from banco.present.titles import game_name
 from banco.results.report import Report
 from banco.rules.command_line import change_texts
 
 
 def render(report: Report) -> bytes:
-    loader = FileSystemLoader(Path(__file__).parent)
-    jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    jinja.filters |= {"markup": lambda block: Markup(markup(block)), "harmless": harmless, "opening": _opening}
     with house_style():
         drawn = figures(report)
-    page = jinja.get_template("page.html").render(
+    page = template("page.html").render(
+        opening_of=_opening,
         report=report,
+        title=report.title or game_name(report.game),
+        cover=cover(report),
         changes=list(change_texts(report.game)),
         headlines=headlines(report),
         finding=finding(report),

@@ -2,15 +2,20 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from banco.present.document import Block, Drawing, Facts, Heading, Note, Table, document
-from banco.present.figures import percent, plural
+from banco.amounts import written
+from banco.present.document import Block, Drawing, Facts, Heading, Note, Table, document, load_layouts
+from banco.present.figures import at_bet, fixed, percent, plural
+from banco.present.layouts.comparison import of_games
 from banco.present.layouts.match import standing
-from banco.present.layouts.simulation import estimates
+from banco.present.layouts.odds import break_even_cell, more_figures
+from banco.present.layouts.simulation import estimates, hits_table
+from banco.present.layouts.wagers import wager_title, wagers_table
 from banco.present.report import tables
-from banco.results.base import Result
+from banco.present.titles import game_name
+from banco.results.odds import WagerOdds
 from banco.results.report import VOLATILITY, Report
 from banco.rules.command_line import game_words, is_built_in
 from banco.rules.editing import game_text
@@ -25,16 +30,25 @@ class Section:
 
 def sections(report: Report) -> list[Section]:
     """Those that this game has anything for."""
-    parts: list[tuple[str, str, Callable[[Report], Iterable[Block]]]] = [
-        ("rules", "Rules", lambda report: report.rules),
-        ("odds", "Odds and return" if report.ranges else "Odds", _odds),
-        ("range", "Range of returns", _range),
-        ("strategy", "Strategy", _strategy),
-        ("match", "Capital and ruin", _match),
-        ("simulation", "Check by simulation", _simulation),
-        ("source", "Reproducing this report", _source),
+    wagers = enumerate(report.odds.wagers or (), 1)
+    parts: list[tuple[str, str, Iterable[Block]]] = [
+        ("rules", "Rules", report.rules),
+        ("odds", "Odds and return" if report.ranges else "Odds", _odds(report)),
+        *((f"wager-{n}", f"Wager: {wager_title(wager)}", _wager(report, wager)) for n, wager in wagers),
+        ("others", "Beside other games", body(of_games([report.odds, *report.also])) if report.also else ()),
+        ("range", "Range of returns", _range(report)),
+        ("strategy", "Strategy", _strategy(report)),
+        ("match", "Capital and ruin", _match(report)),
+        ("simulation", "Check by simulation", _simulation(report)),
+        ("source", "Reproducing this report", _source(report)),
     ]
-    return [Section(name, title, blocks) for name, title, part in parts if (blocks := list(part(report)))]
+    return [Section(name, title, blocks) for name, title, part in parts if (blocks := list(part))]
+
+
+def cover(report: Report) -> list[str]:
+    """The lines under the title. A title of the author's own does not hide which game this is."""
+    game = game_name(report.game) if report.title else ""
+    return list(filter(None, [game, report.game.about, " · ".join(filter(None, [report.author, report.date]))]))
 
 
 def finding(report: Report) -> str:
@@ -63,20 +77,50 @@ def _check(report: Report) -> str:
 
 def _odds(report: Report) -> Iterator[Block]:
     odds = report.odds
-    yield tables.pay_table(odds)
+    yield tables.round_table(odds) if odds.wagers else tables.pay_table(odds, "One hand" if odds.nets else "")
     if odds.total:
         exactly = "" if odds.ev_exact is None else f" The total value is exactly {odds.ev_exact}."
         yield Note((report.hits + exactly).strip(), "muted")
     if odds.ev is not None:
+        returned = " Return is the probability times all that comes back, the initial stake included."
         yield Note(
-            "Value is the probability times the net win, in stakes. Return is the probability times all that comes "
-            "back, the initial stake included.",
-            "muted",
+            "Value is the probability times the net win, in stakes." + ("" if odds.wagers else returned), "muted"
         )
+    if odds.break_even is not None:
+        yield Note(f"The game is fair where the meter holds {break_even_cell(odds.break_even).text} stakes.")
     yield from (Note(note, "yellow") for note in odds.notes)
+    if odds.wagers and len(odds.wagers) > 1:
+        yield wagers_table(odds.wagers)
+    if odds.nets:
+        yield tables.round_table(odds)
+    load_layouts(odds)
+    if more := more_figures(odds):
+        yield Facts([(label, cell.text) for label, cell in more.items()])
     yield from (block for block in document(odds) if block.key == "detail")
     if report.hands:
-        yield tables.pay_table(report.hands, "One side's hand")
+        yield replace(tables.pay_table(report.hands, "One side's hand"), key="")
+
+
+def _wager(report: Report, wager: WagerOdds) -> Iterator[Block]:
+    yield tables.wager_table(wager)
+    if wager.side:
+        place = (
+            f"The round's figures have {written(wager.placed)} on it."
+            if wager.placed
+            else "The round's figures leave it out."
+        )
+        yield Note(f"An optional bet, valued at a stake of 1. {place} Its value is exactly {wager.ev_exact}.", "muted")
+    else:
+        yield Note(
+            "Lines count only rounds with money on the wager. Staked is the mean amount that a line settles in a "
+            f"round, and value is that times the pay. Its part of the round's value is exactly {wager.ev_exact}.",
+            "muted",
+        )
+    edge = [("house edge", percent(-wager.ev).text)] if wager.side else []
+    yield Facts([*edge, ("standard deviation", fixed(math.sqrt(wager.variance), 4).text)], key="wager")
+    for dealt in report.simulation.wagers or ():
+        if dealt.name == wager.name:
+            yield replace(hits_table(dealt.lines, report.simulation.rounds), title="Check by simulation")
 
 
 def _range(report: Report) -> Iterator[Block]:
@@ -102,19 +146,19 @@ def _range(report: Report) -> Iterator[Block]:
 def _strategy(report: Report) -> Iterator[Block]:
     if report.strategy:
         yield Note("A strategy that a person can learn, and what it costs. The other sections assume best play.")
-        yield from _body(report.strategy)
+        yield from body(document(report.strategy))
 
 
 def _match(report: Report) -> Iterator[Block]:
     if not (risk := report.risk):
         return
-    terms = risk.terms
+    terms, bet = risk.terms, at_bet(report.game.play).removeprefix(", ") or "at a stake of 1"
     limit = f"or after {plural(terms.rounds, 'round')}" if terms.rounds else "however long that takes"
     yield Note(
-        f"A match at a stake of 1 a round, from these capitals: {standing(report.game, terms.player, terms.bank)}. It "
+        f"A match {bet} a round, from these capitals: {standing(report.game, terms.player, terms.bank)}. It "
         f"ends when a side is broke, {limit}. The figures are computed, not simulated."
     )
-    for block in _body(replace(risk, notes=())):
+    for block in body(document(replace(risk, notes=()))):
         if isinstance(block, Table) and block.key == "capital":
             block = replace(block, title="Quantiles of the player's capital")
         yield block
@@ -149,7 +193,7 @@ def _source(report: Report) -> Iterator[Block]:
     yield Drawing(re.split(r"\r?\n", game_text(game).expandtabs(4).rstrip()))
 
 
-def _body(result: Result) -> list[Block]:
-    """A result's usual layout, less its title and what is there only for a terminal or for CSV."""
-    blocks = (block for block in document(result) if block.key not in ("title", "terminal"))
-    return [block for block in blocks if not (isinstance(block, Table) and block.use == "csv")]
+def body(blocks: Iterable[Block]) -> list[Block]:
+    """A usual layout, less its title and what is there only for a terminal or for CSV."""
+    kept = (block for block in blocks if block.key not in ("title", "terminal"))
+    return [block for block in kept if not (isinstance(block, Table) and block.use == "csv")]

@@ -125,8 +125,8 @@ def _number_format(cell: Cell) -> str:
     if cell.value is None or not found:
         return "General" if cell.value is not None and "/" in cell.text else ""
     prefix, sign, decimals, exponent, percent = found.groups("")
-    digits = ("0" if exponent else "#,##0") + f".{'0' * len(decimals)}" * bool(decimals)
-    shown = f'"{prefix}"' * bool(prefix) + digits + ("E+00" if exponent else percent)
+    digits = ("0" if exponent else "#,##0") + (f".{'0' * len(decimals)}" if decimals else "")
+    shown = (f'"{prefix}"' if prefix else "") + digits + ("E+00" if exponent else percent)
     return f"+{shown};-{shown};{shown}" if sign == "+" else shown
 
 

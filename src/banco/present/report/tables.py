@@ -1,14 +1,17 @@
-"""The report's own tables. The workbook finds their columns by name, to put formulas in them."""
+"""The report's own tables. The workbook finds them by key, and names their columns in its formulas."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from banco.present.bands import banded, banded_hits, margin_of, net_named
 from banco.present.document import Cell, Table
-from banco.present.figures import chance, fixed, money, one_in, percent, whole
-from banco.results.odds import Odds, Outcome
+from banco.present.figures import cash, chance, fixed, money, one_in, percent, whole
+from banco.present.layouts.odds import interval_cell
+from banco.results.odds import Odds, Outcome, WagerOdds, round_outcomes
 from banco.results.report import Report, ReturnRange
+from banco.results.simulation import Hits
 
 LEAST_CHANCE = 1e-4  # that is given in figures where a chance has two decimal places
 RUIN_ROWS = 10
@@ -16,25 +19,56 @@ RUIN_ROWS = 10
 
 def pay_table(odds: Odds, title: str = "") -> Table:
     """The last row is the total."""
-    total = {"outcome": Cell("total"), "hits": whole(odds.total or 0), "probability": chance(1)}
+    return _outcomes_table(odds, odds.outcomes, title, "pays")
+
+
+def round_table(odds: Odds) -> Table:
+    """The nets of a round that has several wagers or hands."""
+    return _outcomes_table(odds, banded(round_outcomes(odds)), "The whole round", "round")
+
+
+def _outcomes_table(odds: Odds, outcomes: Sequence[Outcome], title: str, key: str) -> Table:
+    total = {
+        "outcome": Cell("total"),
+        "hits": whole(sum(each.count or 0 for each in outcomes)),
+        "probability": chance(1),
+    }
     total |= {"value": fixed(odds.ev or 0, signed=True), "return": percent(odds.rtp or 0)}
-    return _with_total([_pay_row(odds, outcome) for outcome in odds.outcomes], total, title)
+    estimated = any(map(margin_of, outcomes))
+    rows = [_pay_row(odds, outcome, estimated=estimated, paid=key == "pays") for outcome in outcomes]
+    return replace(_with_total(rows, total, title), key=key)
 
 
-def _pay_row(odds: Odds, outcome: Outcome) -> dict[str, Cell]:
+def wager_table(wager: WagerOdds) -> Table:
+    """A side wager's stake is 1, so a line settles just its probability. A main wager's stake can change."""
+    rows = []
+    for line in wager.lines:
+        row = {"line": Cell(line.name), "hits": whole(line.count), "probability": chance(line.probability)}
+        row |= {"1 in": one_in(line.probability), "pays": money(line.pays)}
+        if not wager.side:
+            row["staked"] = fixed(float(line.staked), 8)
+        rows.append(row | {"value": fixed(float(line.staked * line.pays), signed=True)})
+    total = {"line": Cell("total"), "hits": whole(sum(line.count for line in wager.lines))}
+    total["probability"] = chance(math.fsum(line.probability for line in wager.lines))
+    total["staked"] = fixed(float(sum(line.staked for line in wager.lines)), 8)
+    return replace(_with_total(rows, total | {"value": fixed(wager.ev, signed=True)}), key="wager")
+
+
+def _pay_row(odds: Odds, outcome: Outcome, *, estimated: bool, paid: bool) -> dict[str, Cell]:
     probability = outcome.probability
     row = {"outcome": Cell(outcome.name)}
     if outcome.count is not None:
         row["hits"] = whole(outcome.count)
     row["probability"] = chance(probability)
-    if odds.estimated:
-        margin = ((outcome.probability_high or 0) - (outcome.probability_low or 0)) / 2
-        row["95% interval"] = Cell(f"±{margin:.1e}", margin) if margin else Cell("exact", tone="muted")
+    if estimated:
+        row["95% interval"] = interval_cell(outcome)
     row["1 in"] = one_in(probability)
     if outcome.net is not None:
-        row["pays"] = money(odds.game.pays(outcome.net))
+        if paid:
+            row["pays"] = money(odds.game.pays(outcome.net))
         row["value"] = fixed(probability * outcome.net, signed=True)
-        row["return"] = percent(returned(outcome))
+        if paid:
+            row["return"] = percent(returned(outcome))
     return row
 
 
@@ -50,7 +84,7 @@ def range_table(report: Report) -> Table:
         return [whole(each.rounds), *(_marked(cell, each.exact) for cell in true), *normal]
 
     columns = ["rounds", "5% quantile", "median", "95% quantile", "player ahead", "normal low", "normal high"]
-    return Table(columns, list(map(row, report.ranges)))
+    return Table(columns, list(map(row, report.ranges)), key="range")
 
 
 def _marked(cell: Cell, exact: bool) -> Cell:
@@ -70,18 +104,25 @@ def _rough(share: float) -> Cell:
 def ruin_table(report: Report) -> Table:
     points = report.ruin_by_bankroll
     shown = points[:: -max(len(points) // RUIN_ROWS, 1)][:RUIN_ROWS][::-1]
-    rows = [[whole(point.bankroll), _marked(_rough(point.player_broke), point.exact)] for point in shown]
+    rows = [
+        [cash(point.bankroll, report.game.play, grouped=True), _marked(_rough(point.player_broke), point.exact)]
+        for point in shown
+    ]
     return Table(["bankroll", "player broke"], rows, "Ruin against bankroll")
 
 
 def simulation_table(report: Report) -> Table:
-    """A row for each row of the pay table, in its order."""
+    """A row for each of the round's outcomes, in their order, or for each band of them."""
     rounds = report.simulation.rounds
     counts = {hits.name: hits.count for hits in report.simulation.outcomes}
+    chances = {outcome.name: outcome.probability for outcome in round_outcomes(report.odds)}
+    dealt_only = [name for name, count in counts.items() if count and name not in chances]
+    names = sorted([*chances, *dealt_only], key=net_named, reverse=True) if dealt_only else chances
     rows = []
-    for outcome in report.odds.outcomes:
-        count, expected = counts.get(outcome.name, 0), rounds * outcome.probability
-        error = math.sqrt(expected * max(1 - outcome.probability, 0))
+    for outcome in banded_hits([Hits(name, counts.get(name, 0), None, chances.get(name, 0)) for name in names]):
+        count, probability = outcome.count, outcome.expected or 0
+        expected = rounds * probability
+        error = math.sqrt(expected * max(1 - probability, 0))
         rows.append(
             {
                 "outcome": Cell(outcome.name),
@@ -89,11 +130,11 @@ def simulation_table(report: Report) -> Table:
                 "expected": fixed(expected, 1),
                 "z": fixed((count - expected) / error, 2, signed=True) if error else Cell(""),
                 "share dealt": chance(count / rounds),
-                "probability": chance(outcome.probability),
+                "probability": chance(probability),
             }
         )
     total = {"outcome": Cell("total"), "dealt": whole(rounds), "expected": whole(rounds)}
-    return _with_total(rows, total | {"share dealt": chance(1), "probability": chance(1)})
+    return replace(_with_total(rows, total | {"share dealt": chance(1), "probability": chance(1)}), key="simulation")
 
 
 def _with_total(rows: Sequence[dict[str, Cell]], total: dict[str, Cell], title: str = "") -> Table:

@@ -1,0 +1,81 @@
+"""The odds of several games, or of several values of one key, in columns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from banco.present import figures
+from banco.present.bands import is_long
+from banco.present.document import Block, Cell, Heading, Note, Table
+from banco.present.layouts.odds import given_cards, pay_of, summary
+from banco.present.titles import game_name, title
+from banco.results.odds import Comparison, Odds
+from banco.rules.command_line import change_texts
+
+Column = dict[str, Cell]  # by the name of the row
+
+
+def of_values(result: Comparison) -> Iterator[Block]:
+    labels = [f"{result.key}={str(value).lower() if isinstance(value, bool) else value}" for value in result.values]
+    first = result.results[0]
+    unvaried = replace(first.game.source, changes=first.game.source.changes[:-1])
+    yield from title(replace(first.game, source=unvaried), given_cards(first), "; ")
+    parts = (_chances, _matching, _wager_values, summary)
+    yield Table(["", *labels], [row for part in parts for row in _rows(result.results, part)])
+    yield from _notes(labels, result.results)
+
+
+def of_games(results: Sequence[Odds]) -> Iterator[Block]:
+    labels = _labels(results)
+    parts = {"Figures": summary, "Wagers": _wager_values, "Pays": _pays, "Probabilities": _chances}
+    tables = {heading: rows for heading, part in parts.items() if (rows := _rows(results, part))}
+    yield Heading("Side by side", key="title")
+    yield Table(["part", "", *labels], [[part.lower(), *row] for part in tables for row in tables[part]], use="csv")
+    for label, odds in zip(labels, results, strict=True):
+        if changes := "; ".join(change_texts(odds.game)):
+            yield Note(f"{label}: {changes}", "muted")
+    yield from (Table(["", *labels], rows, heading, "people") for heading, rows in tables.items())
+    if len({odds.game.outline.payouts for odds in results}) > 1:
+        for_one = [label for label, odds in zip(labels, results, strict=True) if odds.game.outline.payouts == "for-one"]
+        yield Note(f"Pays include the stake in {', '.join(for_one)}, and are to one in the others.", "muted")
+    yield from _notes(labels, results)
+
+
+def _labels(results: Sequence[Odds]) -> list[str]:
+    """The games' names. Where those are alike, their files' names, or else numbers, tell them apart."""
+    names = [game_name(odds.game) for odds in results]
+    files = [Path(odds.game.source.origin).stem for odds in results]
+    numbered = [f"{name} ({n})" if names.count(name) > 1 else name for n, name in enumerate(names, 1)]
+    return next((labels for labels in (names, files) if len(set(labels)) == len(results)), numbered)
+
+
+def _rows(results: Sequence[Odds], part: Callable[[Odds], Column]) -> list[list[Cell | str]]:
+    columns = list(map(part, results))
+    names = dict.fromkeys(name for column in columns for name in column)
+    return [[name, *(column.get(name, "") for column in columns)] for name in names]
+
+
+def _chances(odds: Odds) -> Column:
+    return {} if is_long(odds.outcomes) else {o.name: figures.chance(o.probability) for o in odds.outcomes}
+
+
+def _matching(odds: Odds) -> Column:
+    return {f"{o.name}, matching": figures.whole(o.matching) for o in odds.outcomes if o.matching is not None}
+
+
+def _wager_values(odds: Odds) -> Column:
+    wagers = odds.wagers or ()
+    return {f"{wager.name}, value": figures.fixed(wager.ev, 8, signed=True) for wager in wagers if len(wagers) > 1}
+
+
+def _pays(odds: Odds) -> Column:
+    if odds.wagers:
+        return {f"{w.name}: {line.name}": figures.money(line.pays) for w in odds.wagers for line in w.lines}
+    rows = [o for o in odds.outcomes if o.net is not None and o.name in odds.game.outline.names]
+    return {outcome.name: figures.money(pay_of(odds, outcome)) for outcome in rows}
+
+
+def _notes(labels: list[str], results: Sequence[Odds]) -> Iterator[Block]:
+    for note in dict.fromkeys(note for odds in results for note in odds.notes):
+        where = [label for label, odds in zip(labels, results, strict=True) if note in odds.notes]
+        yield Note(note if where == labels else f"{', '.join(where)}: {note}", "yellow")
