@@ -60,6 +60,7 @@ class Scoring(ABC):
     size: int = 0  # of a hand; 0 allows any
     names: tuple[str, ...]  # all that a hand can be rated as, best first
     tests: tuple[str, ...] = ()  # the names of the rows with conditions
+    notes: tuple[str, ...] = ()  # what `rate` and `judge` should say of these rows, lest they mislead
     ranking: "Ranking | None" = None  # rates hands of `size` cards in bulk, where a game goes by rows
 
     @abstractmethod
