@@ -24,6 +24,7 @@ def arguments_for(command, game):
     if command == "tune":  # an edge that can be had: the present one
         return ["--edge", f"{100 * (banco.odds(game).house_edge or 0):.3f}%"]
     return {
+        "compare": ["pair-plus"],
         "play": ["--rounds", 5],
         "rate": [first],
         "judge": [first, second],

@@ -127,3 +127,24 @@ def test_a_closed_standard_input_stops_the_trainer(cli, monkeypatch):
 def test_blackjack_cards_may_be_numbers_and_a_draw_game_has_no_up_card(cli):
     assert banco.advise("blackjack", [10, 6], up=6) == banco.advise("blackjack", "T 6", up="6")
     assert "no meaning in a draw game" in cli("advise", "jacks-or-better", "Ah Kh Qh 2c 2d", "--up", "T").err
+
+
+@pytest.mark.parametrize(
+    ("game", "top"), [("pair-plus", "Ah Kh Qh"), ("blackjack-duel", "K K 9 8"), ("perfect-pairs", "Qh Qh")]
+)
+def test_the_first_round_is_dealt_from_the_cards_put_on_top(game, top):
+    first, *later = banco.play(game, top=top, rounds=4, seed=1).rounds
+    dealt = first.cards + (first.bank_cards or ())
+    assert all(str(card).startswith(typed) for card, typed in zip(dealt, top.split(), strict=False))
+    assert any(played.cards != first.cards for played in later)
+
+
+def test_the_cards_under_those_on_top_are_fairly_shuffled():
+    game = banco.load_game("perfect-pairs", {"deck.ranks": "K-A", "deck.suits": ["h"], "deck.copies": 2})
+    seconds = [str(banco.play(game, top="Ah", rounds=1, seed=seed).rounds[0].cards[1]) for seed in range(900)]
+    assert 255 < seconds.count("Ah") < 345  # one ace is left among three cards
+
+
+def test_cards_on_top_must_be_in_the_deck(cli):
+    ran = cli("play", "pair-plus", "--top", "Ah Ah")
+    assert ran.status == 2 and "top" in ran.err
