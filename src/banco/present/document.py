@@ -57,6 +57,7 @@ class Table(Keyed):
     # A document's first table that CSV may use is its main table.
     use: Literal["all", "people", "csv"] = "all"
     widths: Sequence[int] = ()  # where given, each row is printed as soon as it comes
+    minor: Sequence[str] = ()  # columns that a printed card leaves out
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,7 @@ CHARACTER, LINE, PADDING = 0.55, 1.3, 0.3  # in sizes of the type
 
 
 def render(strategy: Strategy) -> bytes:
-    laid_out = [
-        replace(block, rows=list(block.rows)) if isinstance(block, Table) else block for block in document(strategy)
-    ]
+    laid_out = [_trimmed(block) if isinstance(block, Table) else block for block in document(strategy)]
     heading, *changes = [block.text for block in laid_out if isinstance(block, Heading | Note) and block.key == "title"]
     blocks = body(laid_out)
     size = LARGEST_TYPE
@@ -30,6 +28,12 @@ def render(strategy: Strategy) -> bytes:
     lines = [*filter(None, [strategy.game.about]), *changes]
     page = template("card.html").render(heading=heading, lines=lines, blocks=blocks, size=size, version=__version__)
     return page.encode()
+
+
+def _trimmed(table: Table) -> Table:
+    kept = [place for place, column in enumerate(table.columns) if column not in table.minor]
+    rows = [[row[place] for place in kept] for row in table.rows]
+    return replace(table, columns=[table.columns[place] for place in kept], rows=rows)
 
 
 def _height(block: Block, size: float) -> float:
