@@ -8,7 +8,9 @@ import pytest
 from nasty import all_hands, from_text, nasty_game
 
 import banco
+from banco.kinds.showdown.dealer import ShowdownDealer
 from banco.ranking.matching import strength
+from banco.simulation import generator
 
 
 def brute_force(game, deck, held=()):
@@ -67,3 +69,28 @@ def test_one_poker_hand_against_every_other():
         "push": others.count(ours),
     }
     assert counted(game, holding="Kh Kd Qs Qc Ah") == expected
+
+
+@pytest.mark.parametrize("seed", range(30, 45))
+def test_a_whole_hand_against_brute_force(seed):
+    game = nasty_game(seed, "showdown", most_hands=300)
+    held = random.Random(seed).sample(game.deck.pile(), game.outline.cards)
+    assert counted(game, holding=[game.deck.cards[face] for face in held]) == brute_force(game, game.deck, held)
+
+
+def test_a_whole_hand_of_seven_cards():
+    """Only a straight flush beats four aces, and none of those can use an ace or the kings and queen that are held."""
+    game = banco.load_game("poker", {"kind": "showdown", "cards": 7})
+    # A suit's lowest run of five starts at the 2 with any two other cards; a higher one lacks the card below it.
+    runs_by_suit = [6, 7, 8, 7]
+    beaten_by = sum(comb(40, 2) + (runs - 1) * comb(39, 2) for runs in runs_by_suit)
+    assert counted(game, holding="Ac Ad Ah As Qc Kd Ks") == {"player": comb(45, 7) - beaten_by, "bank": beaten_by}
+
+
+@pytest.mark.parametrize("changes", [{}, {"deck.jokers": 2, "deck.wild": "7"}])
+def test_a_seed_deals_the_same_with_the_table_and_without(changes):
+    rules = banco.load_game("short-deck", {"kind": "showdown", **changes}).rules
+    fast, slow = ShowdownDealer(rules.ranking, "push"), ShowdownDealer(rules.ranking, "push")
+    slow.scale = None
+    assert fast.scale
+    assert next(fast.deal(generator.start(1, 0))).tolist() == next(slow.deal(generator.start(1, 0))).tolist()

@@ -15,9 +15,11 @@ from banco import progress
 from banco.cards.deck import Deck
 from banco.errors import MOST_BYTES, too_large
 from banco.jit import inlined, kernel
+from banco.kinds.showdown.one_hand import count_against
 from banco.ranking.multisets import Multisets, count_multisets, list_multisets, numbering
 from banco.ranking.ranking import Ranking
 from banco.ranking.rating import Rater
+from banco.ranking.strengths import strength_table
 from banco.ranking.symbols import find_symbols
 
 Residues = NDArray[np.uint64]
@@ -30,6 +32,8 @@ MODULI = (2**64, *(2**31 - gap for gap in (1, 19, 61, 69, 85, 99, 105, 151)))
 
 def count_showdowns(ranking: Ranking, deck: Deck, held: Sequence[int], seconds: float) -> tuple[int, int, int]:
     """The pairs of hands from `deck`, the player's holding the faces `held`, that are won, tied and lost."""
+    if len(held) == ranking.cards and (table := strength_table(ranking)):
+        return count_against(table, deck, held, seconds)
     rater, size = Rater(ranking), ranking.cards
     symbols = find_symbols(rater.automata, deck)
     counts, fixed = symbols.counts, symbols.count_each(held)
