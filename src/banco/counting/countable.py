@@ -11,7 +11,6 @@ from statistics import mode
 from typing import TYPE_CHECKING
 
 from banco.cards.deck import Deck
-from banco.errors import InputError
 from banco.results.count import PlayIndex
 
 if TYPE_CHECKING:
@@ -49,6 +48,7 @@ class ShoePlayer(ABC):
     unit: Fraction  # nets are whole numbers of this part of a stake
     largest: Fraction  # no round wins or loses more stakes than this
     longest: int  # no round takes more cards than this
+    fixed = False  # whether every round takes just that many
     reshuffles = False  # whether a round that runs out of cards goes on with the shuffled discards
 
     @abstractmethod
@@ -67,7 +67,9 @@ class Departures(ABC):
 
 
 class Countable(ABC):
-    """One game, as `effects` and `count` see it."""
+    """One game, as `effects` and `count` see it. Making one takes no time."""
+
+    has_chart = False  # whether it has `departures`
 
     @abstractmethod
     def likeness(self, face: int) -> Hashable:
@@ -90,4 +92,5 @@ class Countable(ABC):
         """Plays as is best for a full shoe, whatever the count."""
 
     def departures(self, shoe: CountedShoe) -> Departures:
-        raise InputError("this game has no chart to depart from", "Leave it out.", "indices")
+        """Asked only of a game that has a chart."""
+        raise NotImplementedError

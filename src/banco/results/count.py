@@ -1,6 +1,11 @@
-"""What counting cards wins."""
+"""What counting cards wins. Every figure is an estimate: `x_low` to `x_high` is the 95% interval of `x`."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from banco.results.base import Result, optional
+from banco.rules.game import Game
 
 
 @dataclass(frozen=True)
@@ -10,3 +15,57 @@ class PlayIndex:
     name: str  # such as "hard 16 v T: stand", or "insurance"
     index: int
     gain: float  # in units per 100 rounds dealt
+
+
+@dataclass(frozen=True)
+class AtCount:
+    """The rounds that start at one count."""
+
+    share: float
+    ev: float  # of a bet of 1
+    ev_low: float | None  # None where just one shoe came to this count
+    ev_high: float | None
+    bet: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counting(Result):
+    game: Game
+    seed: int
+    rounds: int
+    shoes: int
+    training_rounds: int  # from other shoes, on which the bets were chosen; 0 if they were given
+    tags: Mapping[str, Fraction]
+    balanced: bool  # if not, counts are running counts
+    cut: int  # in cards
+    counts: Mapping[int, AtCount]
+    trigger: int | None  # None with a ramp, and where no count is worth a bet
+    ramp: Mapping[int, Fraction] | None
+    bet_share: float
+    mean_bet: float | None  # of the rounds with a bet
+    edge: float | None
+    edge_low: float | None
+    edge_high: float | None
+    win_per_100: float
+    win_per_100_low: float | None
+    win_per_100_high: float | None
+    standard_deviation: float
+    n0: float | None
+    score: float | None
+    indices: tuple[PlayIndex, ...] | None = optional()
+    bankroll: Fraction | None = optional()
+    ruin: float | None = optional()
+    ruin_low: float | None = optional()
+    ruin_high: float | None = optional()
+    bet: Fraction | None = optional()  # where it is not 1; then wins, gains and the bankroll are money
+    partial: bool = False
+    notes: tuple[str, ...] = ()
+
+    def priced(self, bet: Fraction) -> "Counting":
+        """In money, where a bet of 1 is worth `bet`. The ramp stays in bets of 1, and the edges per stake."""
+        if bet == 1:
+            return self
+        names = ("win_per_100", "win_per_100_low", "win_per_100_high", "standard_deviation", "bankroll")
+        money = {name: getattr(self, name) and getattr(self, name) * bet for name in names}
+        indices = self.indices and tuple(replace(each, gain=each.gain * bet) for each in self.indices)
+        return replace(self, **money, indices=indices, bet=bet)

@@ -53,6 +53,8 @@ class CountablePaytable(Countable):
 class PaytablePlayer(ShoePlayer):
     """Every round takes the same number of cards, so all rounds of a batch are rated at once."""
 
+    fixed = True
+
     def __init__(self, ranking: Ranking, nets: Sequence[Fraction]) -> None:
         self.rater, self.nets = Rater(ranking), nets
         self.codes = range(len(ranking.deck.counts))

@@ -1,0 +1,80 @@
+"""Counted shoes as a job, so that workers, checkpoints and clusters serve them."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from banco.amounts import common_step
+from banco.counting import ledger
+from banco.counting.countable import CountedShoe, ShoePlayer
+from banco.counting.ledger import Ledger
+from banco.counting.ramps import Ramp
+from banco.counting.shuffling import played_shoes
+from banco.errors import InputError
+from banco.simulation import generator, tallies
+from banco.simulation.jobs import JobOf, Tally, checked
+
+MOST_COUNTS = 20_000
+
+
+def possible_counts(shoe: CountedShoe) -> range:
+    """A true count is at an end when all unseen cards have one tag, a running count when all of a sign are out."""
+    tags = [Fraction(shoe.tags[face], shoe.scale) for face in shoe.deck.pile()]
+    if shoe.balanced:
+        low, high = (-tag * shoe.deck.size / shoe.decks for tag in (max(tags), min(tags)))
+    else:
+        low, high = (sum((tag for tag in tags if tag * sign > 0), Fraction(0)) for sign in (-1, 1))
+    if high - low > MOST_COUNTS:
+        cause = f"with these tags the count could take more than the limit of {MOST_COUNTS:,} values"
+        raise InputError(cause, "Divide them all by one number.", "tags")
+    return range(math.floor(low), math.floor(high) + 1)
+
+
+@dataclass(kw_only=True)
+class CountedRounds(JobOf[ShoePlayer]):
+    """`counts` are the rounds at each count, `sums` the ledger, and `nets` the rounds by what their bet won."""
+
+    shoe: CountedShoe
+    ramp: Ramp
+    flags: str = ""  # as they were given
+    training: bool = False  # then the shoes are others than those that are scored
+
+    def __post_init__(self) -> None:
+        self.counts, self.bet_unit = possible_counts(self.shoe), common_step(self.ramp.bets)
+        if (self.dealer.largest / self.dealer.unit + 1) * (max(self.ramp.bets) / self.bet_unit + 1) >= 2**62:
+            cause = "a round's win, counted in the finest part of a stake that is bet and paid, could pass 2^62"
+            raise InputError(cause, "Round the pays and the bets.")
+        self.bets = np.array([int(self.ramp.bet_at(count) / self.bet_unit) for count in self.counts], np.int64)
+
+    @property
+    def settings(self) -> str:
+        return self.flags
+
+    def play(self, block: int, size: int) -> Tally:
+        state = generator.start(self.seed, -1 - block if self.training else block)
+        batches = checked(played_shoes(self.shoe, self.dealer, state))
+        book, near, far = ledger.empty_ledger(len(self.counts)), np.zeros(2 * tallies.NEAR, np.int64), Counter[int]()
+        while size:
+            shoes = next(batches)
+            won = np.empty(min(size, shoes.nets.size), np.int64)
+            entered = ledger.enter(shoes, self.counts.start, self.bets, book, won)
+            far.update(won[: tallies.count_nets(won[:entered], near)].tolist())
+            size -= entered
+        nets = {place - tallies.NEAR: int(near[place]) for place in np.flatnonzero(near).tolist()}
+        rounds = book.lines[:, ledger.ROUNDS].astype(np.int64)
+        return Tally(rounds.tolist(), np.append(book.lines, book.products).tolist(), nets=nets | far)
+
+    def ledger_of(self, tally: Tally) -> Ledger:
+        lines, products = np.split(np.array(tally.sums), [-(ledger.TOTALS**2)])
+        return Ledger(lines.reshape(-1, ledger.COLUMNS), products.reshape(ledger.TOTALS, -1))
+
+    def adds_up(self, tally: Tally) -> bool:
+        """This also shows that a checkpoint was made with the same bets, where banco chose them."""
+        if not tally.counts:
+            return not tally.nets
+        staked = self.ledger_of(tally).products[ledger.STAKED, ledger.ANY]
+        same_bets = math.isclose(staked, np.array(tally.counts, float) @ self.bets)
+        return same_bets and sum(tally.nets.values()) == self.finished(tally)

@@ -1,0 +1,79 @@
+"""The sums that are kept of counted rounds, and the kernel that adds to them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import uint64 as u64
+from numpy.typing import NDArray
+
+from banco.counting.shoes import Shoes, count_of
+from banco.jit import kernel
+from banco.simulation.dealer import Numbers
+from banco.simulation.tallies import Floats
+
+# The columns of a count's line. The first are sums over its rounds, of a bet of 1.
+ROUNDS, NET, NET_2, NET_4 = range(4)
+# The others are sums over the shoes that came to the count, of each shoe's own totals there.
+SHOES, SHOE_NET_2, SHOE_NET_ROUNDS, SHOE_ROUNDS_2 = range(4, 8)
+COLUMNS = 8
+# A shoe's totals over all counts. The last two are 1 for every shoe, and 1 for a shoe with a bet.
+WON, DEALT, STAKED, ANY, BET_ON = range(5)
+TOTALS = 5
+
+
+class Ledger(NamedTuple):
+    """Money is in whole units: nets in the player's, bets in the ramp's, and what is won in their product."""
+
+    lines: Floats  # [count - the lowest count, column]
+    products: Floats  # [total, total]: the sum over shoes of one total times another
+
+
+def empty_ledger(counts: int) -> Ledger:
+    return Ledger(np.zeros((counts, COLUMNS)), np.zeros((TOTALS, TOTALS)))
+
+
+@kernel
+def enter(shoes: Shoes, lowest: int, bets: Numbers, ledger: Ledger, won: Numbers) -> int:
+    """Enter played rounds until the batch ends or `won` is full, and return their number.
+
+    `bets[count - lowest]` is the bet at a count. `won` gets each round's net times its bet.
+    """
+    running, nets, ends, divisor = shoes.running, shoes.nets, shoes.ends, shoes.divisor
+    own, met = np.zeros((len(bets), SHOES)), np.empty(shoes.cut + 1, np.uint32)
+    entered = 0
+    for shoe in range(len(ends)):
+        top = nth = different = 0
+        while top < shoes.cut and entered < len(won):
+            line = u64(count_of(divisor, running[shoe, u64(top)], shoes.size - top) - lowest)
+            net = float(nets[shoe, u64(nth)])
+            met[u64(different)] = line  # it stays only if the shoe has not been at this count before
+            different += own[line, ROUNDS] == 0
+            own[line, ROUNDS] += 1
+            own[line, NET] += net
+            own[line, NET_2] += net * net
+            own[line, NET_4] += (net * net) * (net * net)
+            won[u64(entered)] = nets[shoe, u64(nth)] * bets[line]
+            top, nth, entered = ends[shoe, u64(nth)], nth + 1, entered + 1
+        if nth:
+            _close_shoe(own, met[:different], bets, ledger.lines, ledger.products)
+    return entered
+
+
+@kernel
+def _close_shoe(own: Floats, met: NDArray[np.uint32], bets: Numbers, lines: Floats, products: Floats) -> None:
+    """Move one shoe's `own` sums, at the counts that it `met`, to the ledger."""
+    won = dealt = staked = 0.0
+    for line in met:
+        rounds, net = own[line, ROUNDS], own[line, NET]
+        for column in range(SHOES):
+            lines[line, column] += own[line, column]
+            own[line, column] = 0
+        lines[line, SHOES] += 1
+        lines[line, SHOE_NET_2] += net * net
+        lines[line, SHOE_NET_ROUNDS] += net * rounds
+        lines[line, SHOE_ROUNDS_2] += rounds * rounds
+        won, dealt, staked = won + bets[line] * net, dealt + rounds, staked + bets[line] * rounds
+    totals = (won, dealt, staked, 1.0, 1.0 if staked else 0.0)
+    for first in range(TOTALS):
+        for second in range(TOTALS):
+            products[first, second] += totals[first] * totals[second]

@@ -1,0 +1,72 @@
+"""A tally of counted shoes, as a result."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from banco.counting import ledger
+from banco.counting.intervals import Ratio, Round
+from banco.counting.job import CountedRounds
+from banco.counting.ledger import ANY, BET_ON, DEALT, STAKED, WON
+from banco.counting.tags import Tags
+from banco.results.count import AtCount, Counting
+from banco.rules.game import Game
+from banco.simulation.jobs import Tally
+from banco.simulation.tallies import Floats
+
+_UNBALANCED = "These tags are unbalanced, so everything goes by the running count, from 0, and not by the true count."
+_LINE = [ledger.NET, ledger.ROUNDS, ledger.SHOE_NET_2, ledger.SHOE_NET_ROUNDS, ledger.SHOE_ROUNDS_2, ledger.SHOES]
+
+
+def win_chances(job: CountedRounds, tally: Tally) -> dict[Fraction, Fraction]:
+    """How often a round won each amount, at the ramp's bets."""
+    unit, rounds = job.dealer.unit * job.bet_unit, job.finished(tally)
+    return {net * unit: Fraction(times, rounds) for net, times in sorted(tally.nets.items())}
+
+
+def summarise(game: Game, tags: Tags, job: CountedRounds, tally: Tally, training_rounds: int) -> Counting:
+    (lines, products), ramp, rounds = job.ledger_of(tally), job.ramp, job.finished(tally)
+    usual, chances = Round.of(lines), win_chances(job, tally)
+    mean = sum(net * chance for net, chance in chances.items())
+    variance = sum((net - mean) ** 2 * chance for net, chance in chances.items())
+    with_bet = float(lines[job.bets > 0, ledger.ROUNDS].sum())
+    least = usual.least_spread(with_bet, lines[:, ledger.ROUNDS] @ job.bets.astype(float) ** 2)
+    win = _won_over(DEALT, ANY, products).interval(least, float(100 * job.dealer.unit * job.bet_unit))
+    edge = _won_over(STAKED, BET_ON, products).interval(least, float(job.dealer.unit)) if with_bet else None
+    return Counting(
+        game=game,
+        seed=job.seed,
+        rounds=rounds,
+        shoes=int(products[ANY, ANY]),
+        training_rounds=training_rounds,
+        tags=tags.by_name(),
+        balanced=job.shoe.balanced,
+        cut=job.shoe.cut,
+        counts=dict(_counts(job, lines, usual, rounds)),
+        trigger=None if ramp.below else next(iter(ramp.steps), None),
+        ramp=ramp.steps if ramp.below else None,
+        bet_share=with_bet / rounds,
+        mean_bet=float(products[STAKED, ANY] * job.bet_unit / with_bet) if with_bet else None,
+        edge=edge[0] if edge else None,
+        edge_low=edge[1] if edge else None,
+        edge_high=edge[2] if edge else None,
+        win_per_100=win[0],
+        win_per_100_low=win[1],
+        win_per_100_high=win[2],
+        standard_deviation=math.sqrt(variance),
+        n0=float(variance / mean**2) if mean > 0 else None,
+        score=float(10**6 * mean**2 / variance) if mean > 0 and variance else None,
+        notes=tags.notes if job.shoe.balanced else (*tags.notes, _UNBALANCED),
+    )
+
+
+def _won_over(total: int, shoes: int, products: Floats) -> Ratio:
+    """What was won, over another of a shoe's totals."""
+    return Ratio(*products[[WON, total, WON, WON, total, shoes], [ANY, ANY, WON, total, total, ANY]])
+
+
+def _counts(job: CountedRounds, lines: Floats, usual: Round, rounds: int) -> Iterator[tuple[int, AtCount]]:
+    for count, line in zip(job.counts, lines, strict=True):
+        if here := float(line[ledger.ROUNDS]):
+            ev = Ratio(*line[_LINE]).interval(usual.least_spread(here, here), float(job.dealer.unit))
+            yield count, AtCount(here / rounds, *ev, job.ramp.bet_at(count))

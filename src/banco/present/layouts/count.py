@@ -1,0 +1,119 @@
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from banco.counting.ramps import ramp_text
+from banco.counting.tags import tags_text
+from banco.present import figures
+from banco.present.count_chart import count_chart, count_text
+from banco.present.document import Block, Cell, Facts, Note, Table, layout
+from banco.present.layouts.effects import edge_cell
+from banco.present.titles import title
+from banco.present.verdict import measure, verdict, win_places, with_interval, with_units
+from banco.results.count import Counting, PlayIndex
+
+MOST_ROWS = 25
+RARE = 0.003  # this share of the rounds at either end has no row
+MOST_INDICES = 30
+
+
+@layout.register
+def _counting(result: Counting) -> Iterator[Block]:
+    yield from title(result.game, f"{figures.plural(result.rounds, 'round')} counted, seed {result.seed}")
+    if result.partial:
+        yield Note("Partial result: the run was interrupted.", "yellow")
+    shown = shown_counts(result)
+    yield Facts(_setting(result), key="setting")
+    yield Table(_columns(result), _rows(result, result.counts), use="csv")
+    yield Table(_columns(result), _rows(result, shown), use="people", key="counts")
+    if len(shown) > 1:
+        yield count_chart({count: result.counts[count].ev for count in shown}, measure(result))
+    if len(shown) < len(result.counts):
+        left_out = f"Shown are {len(shown)} of the {len(result.counts):,} counts that came; --csv and --json have all."
+        yield Note(left_out, "muted", key="terminal")
+    if result.indices:
+        yield from _indices(result.indices)
+    if result.edge is not None:
+        yield Facts(list(_money(result, result.edge)), key="money")
+    yield from (Note(note, "yellow", key="note") for note in result.notes)
+    yield Note(verdict(result), "strong")
+
+
+def common_counts(result: Counting) -> range:
+    """All but the rarest at either end, and as far as the first count with a bet."""
+    below, common = 0.0, []
+    for count, at in result.counts.items():
+        if below + at.share > RARE and below < 1 - RARE:
+            common.append(count)
+        below += at.share
+    if result.trigger is not None and result.trigger in result.counts:
+        common.append(result.trigger)
+    return range(min(common), max(common) + 1)
+
+
+def shown_counts(result: Counting) -> list[int]:
+    """The common counts; or, of too many, an even choice that includes the trigger."""
+    common = common_counts(result)
+    counts = [count for count in result.counts if count in common]
+    step = math.ceil(len(counts) / MOST_ROWS)
+    anchor = counts.index(result.trigger) if result.trigger in counts else 0
+    return counts[anchor % step :: step]
+
+
+def _setting(result: Counting) -> list[tuple[str, str]]:
+    size, play = result.game.deck.size, result.game.play
+    facts = [
+        ("tags", tags_text(result.tags, result.game.deck)),
+        ("cut", f"{result.cut:,} of {size:,} cards, {result.rounds / result.shoes:.1f} rounds a shoe"),
+    ]
+    if result.ramp is not None:
+        facts.append(("ramp", ramp_text(result.ramp) or "1 at every count"))
+    else:
+        facts.append(("trigger", "none" if result.trigger is None else count_text(result.trigger)))
+    if result.bet:
+        facts.append(("a bet of 1", figures.with_currency(figures.cash(result.bet, play).text, play)))
+    if result.training_rounds:
+        facts.append(("chosen on", f"{figures.plural(result.training_rounds, 'round')} from other shoes"))
+    return facts
+
+
+def _columns(result: Counting) -> list[str]:
+    return [measure(result), "share", "edge", "95% from", "to", "bet"]
+
+
+def _rows(result: Counting, counts: Iterable[int]) -> list[list[Cell]]:
+    rows = []
+    for count in counts:
+        at = result.counts[count]
+        edges = [Cell("") if ev is None else edge_cell(ev, 2) for ev in (at.ev, at.ev_low, at.ev_high)]
+        if at.ev_low is not None and at.ev_low > 0:
+            edges[0] = Cell(edges[0].text, at.ev, "green")
+        rows.append([Cell(count_text(count), count), figures.percent(at.share, 2), *edges, figures.money(at.bet)])
+    return rows
+
+
+def _indices(indices: Sequence[PlayIndex]) -> Iterator[Block]:
+    rows = [
+        [Cell(each.name), Cell(count_text(each.index), each.index), figures.fixed(each.gain, 4)]
+        for each in indices[:MOST_INDICES]
+    ]
+    yield Table(["play", "from count", "gain per 100 rounds"], rows, "Departures from the chart", use="people")
+    if rest := indices[MOST_INDICES:]:
+        gain = sum(each.gain for each in rest)
+        yield Note(f"Also played: {len(rest):,} more, which gain {gain:.4f} together. --json lists them.", "muted")
+
+
+def _money(result: Counting, edge: float) -> Iterator[tuple[str, str]]:
+    yield "rounds with a bet", figures.percent(result.bet_share, 2).text
+    if result.ramp is not None:
+        yield "mean bet", f"{result.mean_bet:,.3f}"
+    yield "edge", with_interval(edge, result.edge_low, result.edge_high, "+z.3%")
+    win = result.win_per_100, result.win_per_100_low, result.win_per_100_high
+    yield "win per 100 rounds", with_interval(*win, f"+z,.{win_places(result)}f")
+    yield "standard deviation", f"{result.standard_deviation:,.3f} a round"
+    if result.n0 is not None and result.score is not None:
+        yield "N0", f"{result.n0:,.0f} rounds"
+        yield "SCORE", f"{result.score:,.2f}"
+    if result.bankroll is not None and result.ruin is not None:
+        ruin = with_interval(result.ruin, result.ruin_low, result.ruin_high, ".2%" if result.ruin > 1e-4 else ".1e")
+        bankroll = figures.cash(result.bankroll, result.game.play, grouped=True).text
+        yield f"ruin with {with_units(bankroll, result)}", ruin

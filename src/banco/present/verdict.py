@@ -1,0 +1,68 @@
+"""Whether counting beats a game, in plain words."""
+
+import math
+
+from banco.amounts import written
+from banco.present.count_chart import count_text
+from banco.present.figures import percent, plural, with_currency
+from banco.results.count import Counting
+
+
+def measure(result: Counting) -> str:
+    return "true count" if result.balanced else "running count"
+
+
+def with_units(amount: str, result: Counting) -> str:
+    """What is won is counted in bets of 1, unless the game says what those are worth."""
+    play = result.game.play
+    return with_currency(amount, play) if play.currency or result.bet else f"{amount} units"
+
+
+def with_interval(figure: float, low: float | None, high: float | None, form: str) -> str:
+    if low is None or high is None:
+        return f"{figure:{form}} (too few shoes for an interval)"
+    return f"{figure:{form}} (95% from {low:{form}} to {high:{form}})"
+
+
+def win_places(result: Counting) -> int:
+    """The decimal places of the win that its interval calls for."""
+    width = (result.win_per_100_high or 0) - (result.win_per_100_low or 0)
+    return min(max(1 - math.floor(math.log10(width)), 2), 8) if width > 0 else 2
+
+
+def verdict(result: Counting) -> str:
+    """When to bet, how often that comes, and what it wins."""
+    if result.trigger is None and result.ramp is None:
+        return (
+            f"Never bet: {plural(result.training_rounds, 'round')} showed no {measure(result)} at which the player has "
+            "an edge. With these tags and this cut, counting wins nothing."
+        )
+    if not result.bet_share:
+        return f"No round had a bet, since no {measure(result)} that calls for one came. That wins nothing."
+    win, low, high = result.win_per_100, result.win_per_100_low, result.win_per_100_high
+    form = f"z,.{win_places(result)}f"
+    said = f"{_when(result)} That {'loses' if win < 0 else 'wins'} {with_units(format(abs(win), form), result)}"
+    if low is None or high is None:
+        return f"{said} per 100 rounds dealt, but one shoe is too few to tell by. Deal more rounds."
+    if low > 0:
+        finding = "So the game can be beaten."
+    elif high <= 0:
+        finding = "So this does not beat the game."
+    else:
+        finding = "So no gain is shown. More rounds would narrow the interval."
+    return f"{said} per 100 rounds dealt (95% from {low:+{form}} to {high:+{form}}). {finding}"
+
+
+def _when(result: Counting) -> str:
+    if result.trigger is not None:
+        return f"Bet {_from(result, result.trigger)}."
+    raised = {count: bet for count, bet in (result.ramp or {}).items() if bet > 1}
+    if not raised:
+        return f"The bet is never raised, and {percent(result.bet_share, 1).text} of rounds have one."
+    top = max(raised, key=raised.__getitem__)
+    return f"Raise the bet {_from(result, min(raised))}, and bet {written(raised[top])} from {count_text(top)}."
+
+
+def _from(result: Counting, start: int) -> str:
+    share = percent(sum(at.share for count, at in result.counts.items() if count >= start), 1).text
+    return f"at a {measure(result)} of {count_text(start)} or more, which comes in {share} of rounds"
