@@ -1,4 +1,4 @@
-"""Each solver of `exact.risk` beside a slow twin in fractions."""
+"""Each solver of `ruin` beside a slow twin in fractions."""
 
 import math
 from collections import defaultdict
@@ -9,8 +9,8 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from banco.ruin import analysis, banded, bounds, forward, ladder, tails
-from banco.ruin.walk import Race, Walk
+from banco.ruin import analysis, banded, bounds, direct, ladder, tails
+from banco.ruin.walk import LatticeMatch, RandomWalk
 from banco.rules.terms import Terms
 
 COIN = {F(-1): F(1, 2), F(1): F(1, 2)}
@@ -28,18 +28,18 @@ def nine_digits(value):
     return pytest.approx(float(value), rel=1e-9, abs=0)
 
 
-def analyse(nets, player, bank, rounds, budget=60):
-    return analysis.analyse(None, nets, Terms(F(player), bank and F(bank), rounds), budget)
+def analyse(nets, player, bank, rounds, budget=60, stake=1):
+    return analysis.analyse(None, nets, Terms(F(player), bank and F(bank), rounds, F(stake)), budget)
 
 
-def slow_match(nets, player, bank, rounds):
+def slow_match(nets, player, bank, rounds, stake=1):
     """The rules of a match, word for word. Yields the chance of each capital, and of each ending, after each round."""
     playing, player_broke, bank_broke = {F(player): F(1)}, F(0), F(0)
     for _ in range(rounds):
         after = defaultdict(F)
         for capital, chance in playing.items():
             for net, p in nets.items():
-                if capital + net < 1:
+                if capital + net < stake:
                     player_broke += chance * p
                 elif bank is not None and capital + net >= player + bank:
                     bank_broke += chance * p
@@ -49,16 +49,16 @@ def slow_match(nets, player, bank, rounds):
         yield playing, player_broke, bank_broke
 
 
-def slow_solve(nets, player, bank):
+def slow_solve(nets, player, bank, stake):
     """Both chances and the mean length with no round limit, by Gauss and Jordan over the capitals that can occur."""
     capitals = [F(player)]
     for capital in capitals:
         capitals += [
-            capital + net for net in nets if 1 <= capital + net < player + bank and capital + net not in capitals
+            capital + net for net in nets if stake <= capital + net < player + bank and capital + net not in capitals
         ]
     rows = []
     for capital in capitals:
-        loses = sum(p for net, p in nets.items() if capital + net < 1)
+        loses = sum(p for net, p in nets.items() if capital + net < stake)
         wins = sum(p for net, p in nets.items() if capital + net >= player + bank)
         rows.append([(other == capital) - nets.get(other - capital, F(0)) for other in capitals] + [loses, wins, 1])
     for n in range(len(rows)):
@@ -74,15 +74,24 @@ def tables(nets, most=4):
 
 halves = st.integers(-5, 8).map(lambda n: F(n, 2)) | st.just(F(800))
 capitals = st.integers(4, 24).map(lambda n: F(n, 4))
+stakes = st.sampled_from([F(1), F(2), F(1, 2), F(5, 3)])
 
 
 @settings(max_examples=150)
-@given(tables(halves), st.sampled_from([0, F(1, 100), F(1, 7**25)]), capitals, st.none() | capitals, st.integers(1, 14))
-def test_a_limited_match_agrees_with_fractions(table, cash_back, player, bank, rounds):
+@given(
+    tables(halves),
+    st.sampled_from([0, F(1, 100), F(1, 7**25)]),
+    capitals,
+    st.none() | capitals,
+    st.integers(1, 14),
+    stakes,
+)
+def test_a_limited_match_agrees_with_fractions(table, cash_back, player, bank, rounds, stake):
+    player += stake - 1
     nets = {net + cash_back: chance for net, chance in table.items()}
-    course = list(slow_match(nets, player, bank, rounds))
+    course = list(slow_match(nets, player, bank, rounds, stake))
     left = [sum(playing.values()) for playing, _, _ in course]
-    found = analyse(nets, player, bank, rounds)
+    found = analyse(nets, player, bank, rounds, stake=stake)
     assert found.exact
     assert (found.player_broke, found.bank_broke) == tuple(map(nine_digits, course[-1][1:]))
     assert found.undecided == nine_digits(left[-1])
@@ -97,24 +106,25 @@ def test_a_limited_match_agrees_with_fractions(table, cash_back, player, bank, r
 
 
 @settings(max_examples=100)
-@given(tables(halves), capitals, capitals)
-def test_no_round_limit_agrees_with_a_solve_in_fractions(nets, player, bank):
+@given(tables(halves), capitals, capitals, stakes)
+def test_no_round_limit_agrees_with_a_solve_in_fractions(nets, player, bank, stake):
+    player += stake - 1
     assume(any(nets))
-    wanted = tuple(map(nine_digits, slow_solve(nets, player, bank)))
-    race = Race.of(Walk.of(nets), Terms(player, bank, None))
-    for found in (banded.solve(race), analyse(nets, player, bank, None)):
+    wanted = tuple(map(nine_digits, slow_solve(nets, player, bank, stake)))
+    match = LatticeMatch.of(RandomWalk.of(nets), Terms(player, bank, None, stake))
+    for found in (banded.solve(match), analyse(nets, player, bank, None, stake=stake)):
         assert (found.player_broke, found.bank_broke, found.mean_rounds) == wanted
-    low, high = tails.ruin_range(race)
+    low, high = tails.ruin_range(match)
     assert low * (1 - 1e-12) <= found.player_broke <= high * (1 + 1e-12)
 
 
 @settings(max_examples=200)
 @given(tables(st.integers(-7, 12), 5), st.integers(1, 40))
 def test_the_ladder_agrees_with_a_bank_too_rich_to_matter(nets, depth):
-    walk = Walk.of(nets)
+    walk = RandomWalk.of(nets)
     assume(walk.fall and abs(walk.root) > 1e-3)
-    found = ladder.solve(Race(walk, depth, math.inf, math.inf))
-    wanted = banded.solve(Race(walk, depth, 20 + int(40 / abs(walk.root)), math.inf))
+    found = ladder.solve(LatticeMatch(walk, depth, math.inf, math.inf))
+    wanted = banded.solve(LatticeMatch(walk, depth, 20 + int(40 / abs(walk.root)), math.inf))
     assert found.player_broke == nine_digits(wanted.player_broke)
     if walk.drift > 0:
         assert (found.undecided, found.mean_rounds) == (nine_digits(wanted.bank_broke), math.inf)
@@ -125,7 +135,7 @@ def test_the_ladder_agrees_with_a_bank_too_rich_to_matter(nets, depth):
 def test_the_ladder_of_a_skewed_game_with_cash_back():
     nets = {net + F(1, 20): p for net, p in normalised({-1: 5500, 0: 2100, 1: 1300, 3: 1000, 8: 99, 60: 1}).items()}
     found = analyse(nets, 300, None, None, budget=1)
-    wanted = banded.solve(Race.of(Walk.of(nets), Terms(F(300), F(2000), None)))
+    wanted = banded.solve(LatticeMatch.of(RandomWalk.of(nets), Terms(F(300), F(2000), None)))
     assert found.exact
     assert found.player_broke == nine_digits(wanted.player_broke)
 
@@ -137,6 +147,12 @@ def test_the_ladder_is_not_one_root():
     for player in (1, 2, 5, 2000):
         found = analyse(normalised({-2: 1, 1: 3}), player, None, None)
         assert found.player_broke == nine_digits(weight * big**player + (1 - weight) * small**player)
+
+
+@pytest.mark.parametrize(("stake", "losses"), [(2, 9), (1, 10), (F(1, 2), 10), (10, 1)])
+def test_the_player_is_broke_below_what_a_round_needs(stake, losses):
+    found = analyse(normalised({-1: 1, 1: 2}), 10, None, None, stake=stake)
+    assert found.player_broke == nine_digits(F(1, 2**losses))
 
 
 def test_a_nearly_fair_game_keeps_the_digits_of_survival():
@@ -180,9 +196,9 @@ def test_a_player_out_of_danger_is_not_followed_to_the_limit():
     assert long.median_rounds == 10**12
 
 
-def test_what_a_flow_drops_is_accounted_for():
-    race = Race.of(Walk.of(PAIR_PLUS), Terms(F(100), F(2000), 600))
-    rough, fine = (forward.Flow(race, floor).run().ending() for floor in (1e-7, 1e-100))
+def test_what_a_pass_drops_is_accounted_for():
+    match = LatticeMatch.of(RandomWalk.of(PAIR_PLUS), Terms(F(100), F(2000), 600))
+    rough, fine = (direct.DirectPass(match, floor).run().ending() for floor in (1e-7, 1e-100))
     assert rough.player_broke + rough.bank_broke + rough.undecided + rough.slack == nine_digits(1)
     assert rough.undecided < fine.undecided < rough.undecided + rough.slack
 
@@ -217,7 +233,7 @@ def test_bounds_hold_the_exact_answer(bank, rounds, monkeypatch):
     monkeypatch.setattr(bounds, "FINENESS", [30])
     nets = normalised({-1: 10, F(12, 13): 7, F(19, 7): 2})
     terms = Terms(F(8), bank, rounds)
-    found, wanted = bounds.bound(Walk.of(nets), terms, 5), analyse(nets, 8, bank, rounds)
+    found, wanted = bounds.by_rounding(RandomWalk.of(nets), terms, 5), analyse(nets, 8, bank, rounds)
     assert wanted.exact
     assert 0.8 * wanted.player_broke < found.low < wanted.player_broke < found.high < 1.2 * wanted.player_broke
     assert found.estimate.mean_rounds == pytest.approx(wanted.mean_rounds or math.inf, rel=0.02)
@@ -239,11 +255,17 @@ def test_capitals_too_large_to_solve_are_bounded():
 
 
 @settings(max_examples=60)
-@given(tables(halves), st.sampled_from([None, F(7)]), st.sampled_from([None, 40]), st.sampled_from([0.6, 0.05, 1e-6]))
-def test_the_bankroll_is_the_least(nets, bank, rounds, target):
-    walk = Walk.of(nets)
+@given(
+    tables(halves),
+    st.sampled_from([None, F(7)]),
+    st.sampled_from([None, 40]),
+    st.sampled_from([0.6, 0.05, 1e-6]),
+    stakes,
+)
+def test_the_bankroll_is_the_least(nets, bank, rounds, target, stake):
+    walk = RandomWalk.of(nets)
     assume(abs(walk.root) > 1e-2)
-    terms = Terms(F(1), bank, rounds)
+    terms = Terms(stake, bank, rounds, stake)
 
     def chance(player):
         return analysis.ruin_chance(nets, replace(terms, player=F(player)), 60)[0]
@@ -254,7 +276,8 @@ def test_the_bankroll_is_the_least(nets, bank, rounds, target):
         assert chance(20_000) > target
     else:
         assert chance(bankroll) <= target * (1 + 1e-12)
-        assert bankroll == 1 or chance(bankroll - 1) > target
+        assert bankroll >= stake
+        assert bankroll == math.ceil(stake) or chance(bankroll - 1) > target
 
 
 def test_a_chance_equal_to_the_target_meets_it():

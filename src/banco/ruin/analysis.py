@@ -6,31 +6,38 @@ from fractions import Fraction
 
 from banco.errors import InputError, too_large
 from banco.results.risk import Capital, Risk
-from banco.ruin import bankroll, bounds, outline, plans, tails
-from banco.ruin.forward import Flow, Mark
-from banco.ruin.walk import TINY, Ending, Nets, Race, Walk
+from banco.ruin import bankroll, bounds, methods, quantiles, tails
+from banco.ruin.forward import ForwardPass, Snapshot
+from banco.ruin.walk import FEW_STEPS, TINY, Ending, LatticeMatch, Nets, RandomWalk
 from banco.rules.game import Game
 from banco.rules.terms import Terms
 
 CHART_SECONDS = 2.0
 COARSE_SECONDS = 2.0
+CLOSE = 1e-5  # bounds that lie this near together, in proportion, are not worth a long wait for the exact chance
 CHANCES = ("player_broke", "bank_broke", "undecided")
 
 
 @dataclass(frozen=True)
-class Answer:
-    race: Race
+class _Finding:
+    match: LatticeMatch
     ending: Ending
-    flow: Flow | None = None
+    followed: ForwardPass | None = None
     bounds: tuple[float, float] | None = None  # of the player's chance, where it is not exact
+    rounded: bool = False  # whether those come from a coarser lattice
 
 
-def _answer(walk: Walk, terms: Terms, budget: float, flow_worth: float = 0.0) -> Answer:
-    race = Race.of(walk, terms)
-    if settled := plans.settle(race, budget, flow_worth=flow_worth):
-        return Answer(race, *settled)
-    if bounded := bounds.bound(walk, terms, min(budget / 3, COARSE_SECONDS)):
-        return Answer(race, bounded.estimate, None, (bounded.low, bounded.high))
+def _find(walk: RandomWalk, terms: Terms, budget: float, quantile_seconds: float = 0.0) -> _Finding:
+    """Exactly if that is quick, else within close bounds, else exactly within the budget, else within wide bounds."""
+    match = LatticeMatch.of(walk, terms)
+    slow = len(walk.steps) > FEW_STEPS and budget < math.inf and not methods.affordable(match, budget / 6)
+    close = bounds.by_transform(match, budget) if slow else None
+    if not close or close.high - close.low > CLOSE * close.high:
+        if settled := methods.settle(match, budget, quantile_seconds=quantile_seconds):
+            return _Finding(match, *settled)
+        close = close or bounds.by_transform(match, budget)
+    if bounded := close or bounds.by_rounding(walk, terms, min(budget / 3, COARSE_SECONDS)):
+        return _Finding(match, bounded.estimate, None, (bounded.low, bounded.high), rounded=not close)
     work = f"{terms.rounds:,} rounds with these capitals and pays"
     if budget == math.inf:
         raise InputError(f"too large to fit in memory: {work}", "Use fewer rounds, or --rounds unlimited.")
@@ -40,22 +47,22 @@ def _answer(walk: Walk, terms: Terms, budget: float, flow_worth: float = 0.0) ->
 
 def ruin_chance(nets: Nets, terms: Terms, budget: float) -> tuple[float, bool]:
     """The player's chance of going broke, and whether it is exact."""
-    answer = _answer(Walk.of(nets), terms, budget)
-    return min(answer.ending.player_broke, 1.0), answer.bounds is None
+    found = _find(RandomWalk.of(nets), terms, budget)
+    return min(found.ending.player_broke, 1.0), found.bounds is None
 
 
 def least_bankroll(nets: Nets, terms: Terms, target: float, budget: float) -> tuple[int | None, bool]:
     """The bankroll, or None if none is enough; and whether that is exact, or only on the safe side."""
-    walk = Walk.of(nets)
+    walk = RandomWalk.of(nets)
     exact = True
 
     def chance(capital: int) -> float:
         nonlocal exact
-        answer = _answer(walk, replace(terms, player=Fraction(capital)), budget / 4)
-        if answer.bounds is None:
-            return answer.ending.player_broke
-        exact &= not answer.bounds[0] <= target < answer.bounds[1]
-        return answer.bounds[1]
+        found = _find(walk, replace(terms, player=Fraction(capital)), budget / 4)
+        if found.bounds is None:
+            return found.ending.player_broke
+        exact &= not found.bounds[0] <= target < found.bounds[1]
+        return found.bounds[1]
 
     return bankroll.least_bankroll(walk, terms, target, chance), exact
 
@@ -63,75 +70,75 @@ def least_bankroll(nets: Nets, terms: Terms, target: float, budget: float) -> tu
 def analyse(game: Game, nets: Nets, terms: Terms, budget: float) -> Risk:
     """Raises InputError, before any long work, if not even bounds can be had in about `budget` seconds."""
     chart_seconds = min(budget / 4, CHART_SECONDS) if budget < math.inf else 60
-    answer = _answer(Walk.of(nets), terms, budget, chart_seconds)
-    race, ending = answer.race, answer.ending
-    followed = bounds.stand_in(race.walk, terms) if answer.bounds else race
-    flow = answer.flow or outline.follow(followed, ending, chart_seconds, budget / 3)
-    limits = _less_than(race, ending)
-    if answer.bounds and answer.bounds[1] >= TINY:
+    found = _find(RandomWalk.of(nets), terms, budget, chart_seconds)
+    match, ending = found.match, found.ending
+    course = bounds.stand_in(match.walk, terms) if found.rounded else match
+    followed = found.followed or quantiles.follow(course, ending, chart_seconds, budget / 3)
+    limits = _less_than(match, ending, digits=3 if found.bounds else 10)
+    if found.bounds and found.bounds[1] >= TINY:
         limits.pop("player_broke", None)
     player, bank, undecided = (0.0 if name in limits else min(getattr(ending, name), 1.0) for name in CHANCES)
-    low, high = answer.bounds or (player, limits.get("player_broke", player))
-    median_lost = flow.median is None and outline.has_median(ending)
+    low, high = found.bounds or (player, limits.get("player_broke", player))
+    median_lost = followed.median is None and quantiles.has_median(ending)
     return Risk(
         game=game,
         terms=terms,
         player_broke=player,
         bank_broke=bank,
         undecided=undecided,
-        mean_rounds=None if ending.mean_rounds == math.inf else float(min(ending.mean_rounds, race.rounds)),
-        median_rounds=None if median_lost else flow.median or terms.rounds,
-        exact=not answer.bounds and all(limits.get(name, 0) <= TINY for name in CHANCES[:2]),
+        mean_rounds=None if ending.mean_rounds == math.inf else float(min(ending.mean_rounds, match.rounds)),
+        median_rounds=None if median_lost else followed.median or terms.rounds,
+        exact=not found.bounds and all(limits.get(name, 0) <= TINY for name in CHANCES[:2]),
         player_broke_low=low,
         player_broke_high=high,
         less_than=limits,
-        capital=tuple(_capital(mark, followed.walk, terms) for mark in outline.even_marks(flow)),
-        notes=tuple(_notes(answer, median_lost=median_lost)),
+        capital=tuple(_capital(each, course.walk, terms) for each in quantiles.even_snapshots(followed)),
+        notes=tuple(_notes(found, median_lost=median_lost)),
     )
 
 
-def _less_than(race: Race, ending: Ending) -> dict[str, float]:
-    """A power of ten above each chance that may be more than 0 but has no digits to give."""
-    endless = race.rounds == math.inf
-    possible = (race.player_can_break, race.bank_can_break, not endless and (ending.slack > 0 or _can_last(race)))
+def _less_than(match: LatticeMatch, ending: Ending, digits: int) -> dict[str, float]:
+    """A power of ten above each chance that may be more than 0 but is not known to so many `digits`."""
+    endless = match.rounds == math.inf
+    possible = (match.player_can_break, match.bank_can_break, not endless and (ending.slack > 0 or _can_last(match)))
     limits = {}
-    for name, can, ceiling in zip(CHANCES, possible, tails.ceilings(race), strict=True):
+    for name, can, ceiling in zip(CHANCES, possible, tails.ceilings(match), strict=True):
         chance = getattr(ending, name)
-        if can and (chance < TINY or not ending.keeps_digits(chance)):
+        if can and (chance < TINY or not ending.keeps_digits(chance, digits)):
             most = max(min(chance + ending.slack, ceiling), TINY / 2)
             limits[name] = float(f"1e{math.floor(math.log10(most)) + 1}")
     return limits
 
 
-def _can_last(race: Race) -> bool:
+def _can_last(match: LatticeMatch) -> bool:
     """False where a look at the steps shows that every match ends within the limit."""
-    steps = race.walk.steps
+    steps = match.walk.steps
     return (
-        race.rounds * steps[0] < race.up
-        and race.rounds * steps[-1] > -race.down
-        and any(-race.down < step < race.up for step in steps)
+        match.rounds * steps[0] < match.up
+        and match.rounds * steps[-1] > -match.down
+        and any(-match.down < step < match.up for step in steps)
     )
 
 
-def _capital(mark: Mark, walk: Walk, terms: Terms) -> Capital:
+def _capital(after: Snapshot, walk: RandomWalk, terms: Terms) -> Capital:
     def stakes(place: float) -> Fraction:
         if math.isinf(place):
             return Fraction(0) if place < 0 else terms.player + (terms.bank or 0)
         return terms.player + int(place) * walk.unit
 
-    q05, q25, q50, q75, q95 = map(stakes, mark.places)
-    return Capital(mark.round, q05, q25, q50, q75, q95, mark.player_broke, mark.bank_broke)
+    q05, q25, q50, q75, q95 = map(stakes, after.places)
+    return Capital(after.round, q05, q25, q50, q75, q95, after.player_broke, after.bank_broke)
 
 
-def _notes(answer: Answer, *, median_lost: bool) -> list[str]:
+def _notes(found: _Finding, *, median_lost: bool) -> list[str]:
     notes = []
-    if answer.bounds:
+    if found.bounds:
         notes.append(
             "The capitals hold too many of the smallest step between these pays to compute exactly. The player's "
             "chance of going broke is certain to lie within its bounds; the other figures are estimates."
         )
-    if answer.ending.mean_rounds == math.inf:
-        fair = answer.race.player_can_break and not answer.race.walk.drift
+    if found.ending.mean_rounds == math.inf:
+        fair = found.match.player_can_break and not found.match.walk.drift
         why = "Every match ends, but so many last so long that" if fair else "A match may go on for ever, so"
         notes.append(f"{why} the length has no finite mean.")
     if median_lost:

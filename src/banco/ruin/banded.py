@@ -12,47 +12,47 @@ from numpy.typing import NDArray
 
 from banco.jit import summing_kernel
 from banco.progress import track
-from banco.ruin.walk import MOST_CELLS, Ending, Floats, Race
+from banco.ruin.walk import MOST_CELLS, Ending, Floats, LatticeMatch
 
 MOST_PLACES = 3 * 10**7  # more would gather enough rounding errors to reach the ninth digit
 NEGLIGIBLE = 1e-315
 
 
-def _band(race: Race) -> tuple[int, int, int]:
+def _band(match: LatticeMatch) -> tuple[int, int, int]:
     """The number of places, and the longest fall and rise, each cut to what crosses them all."""
-    places = race.down + int(race.up) - 1
-    return places, min(race.walk.fall, places), min(race.walk.rise, places)
+    places = match.down + int(match.up) - 1
+    return places, min(match.walk.fall, places), min(match.walk.rise, places)
 
 
-def seconds(race: Race) -> float:
-    places, fall, rise = _band(race)
+def seconds(match: LatticeMatch) -> float:
+    places, fall, rise = _band(match)
     if places > MOST_PLACES or (fall + 2) * (rise + 1) > MOST_CELLS:
         return math.inf
     return places * (rise + 6) * (fall + 40) * 2e-10
 
 
-def solve(race: Race) -> Ending:
-    places, fall, rise = _band(race)
+def solve(match: LatticeMatch) -> Ending:
+    places, fall, rise = _band(match)
     moves = np.zeros(rise + 1 + fall)
-    np.add.at(moves, [rise - max(min(step, rise), -fall) for step in race.walk.steps], race.walk.weights)
+    np.add.at(moves, [rise - max(min(step, rise), -fall) for step in match.walk.steps], match.walk.weights)
     rows = np.zeros((rise + 1, 2 + fall))
     rows[:, 0] = 1  # the places past the bank's barrier
-    match = np.zeros(3 + fall)
-    match[2] = 1
-    chunk = max(int(0.05 * places / seconds(race)), 1)
+    whole = np.zeros(3 + fall)
+    whole[2] = 1
+    chunk = max(int(0.05 * places / seconds(match)), 1)
     with track("solving for the end of the match", places) as advance:
         for first in range(0, places, chunk):
-            _eliminate(np.arange(first, min(first + chunk, places)), int(race.up) - 1, moves, rows, match)
+            _eliminate(np.arange(first, min(first + chunk, places)), int(match.up) - 1, moves, rows, whole)
             advance(chunk)
-    return Ending(float(match[2:].sum()), float(match[0]), 0.0, float(match[1]))
+    return Ending(float(whole[2:].sum()), float(whole[0]), 0.0, float(whole[1]))
 
 
 @summing_kernel
-def _eliminate(places: NDArray[np.int64], start: int, moves: Floats, rows: Floats, match: Floats) -> None:
+def _eliminate(places: NDArray[np.int64], start: int, moves: Floats, rows: Floats, whole: Floats) -> None:
     """Eliminate `places`, which are counted down from the bank's barrier.
 
     A place's row tells what happens until the walk is first below it: the chance that the bank is broke, the mean
-    rounds, then the chance of landing 1, 2, … lower. `rows` is a ring of the latest rows. `match` has the same form
+    rounds, then the chance of landing 1, 2, … lower. `rows` is a ring of the latest rows. `whole` has the same form
     for the match itself, from 0 lower on. `moves` has the chance of each step, from the highest down.
     """
     rise, fall = rows.shape[0] - 1, rows.shape[1] - 2
@@ -78,9 +78,9 @@ def _eliminate(places: NDArray[np.int64], start: int, moves: Floats, rows: Float
         for j in range(fall):
             row[2 + j] = lower[j] / out
         if place >= start:
-            chance = match[2] if match[2] > NEGLIGIBLE else 0.0
-            match[0] += chance * row[0]
-            match[1] += chance * row[1]
+            chance = whole[2] if whole[2] > NEGLIGIBLE else 0.0
+            whole[0] += chance * row[0]
+            whole[1] += chance * row[1]
             for j in range(fall):
-                match[2 + j] = match[3 + j] + chance * row[2 + j]
-            match[2 + fall] = 0
+                whole[2 + j] = whole[3 + j] + chance * row[2 + j]
+            whole[2 + fall] = 0

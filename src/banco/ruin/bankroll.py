@@ -6,39 +6,52 @@ from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 
+from banco import progress
 from banco.amounts import LARGEST
 from banco.ruin import tails
-from banco.ruin.walk import TINY, Race, Walk
+from banco.ruin.walk import TINY, LatticeMatch, RandomWalk
 from banco.rules.terms import Terms
 
 TIE = 1e-12  # a chance this near to the target, in proportion, meets it
 
 
-def least_bankroll(walk: Walk, terms: Terms, target: float, chance: Callable[[int], float]) -> int | None:
+def least_bankroll(walk: RandomWalk, terms: Terms, target: float, chance: Callable[[int], float]) -> int | None:
     """`chance` gives the chance of ruin with a bankroll. It is asked only where the quick bounds leave a doubt."""
     target *= 1 + TIE
+    smallest = math.ceil(terms.stake)  # with less, not one round is played
 
     def least_by(side: int) -> int:
-        def enough(bankroll: int) -> bool:
-            return tails.ruin_range(Race.of(walk, replace(terms, player=Fraction(bankroll))))[side] <= target
+        """By the quick bound from below (side 0) or from above (side 1)."""
 
-        return bisect_left(range(LARGEST + 1), True, lo=1, key=enough)
+        def enough(bankroll: int) -> bool:
+            progress.check()
+            return tails.ruin_range(LatticeMatch.of(walk, replace(terms, player=Fraction(bankroll))))[side] <= target
+
+        return bisect_left(range(LARGEST + 1), True, lo=smallest, key=enough)
 
     short, ample = least_by(0) - 1, least_by(1)
     if short == LARGEST:
         return None
-    if terms.rounds is None and walk.drift < 0 and ample > (plenty := math.ceil(23 * walk.unit / -walk.root)):
+    if (
+        terms.rounds is None
+        and walk.drift < 0
+        and ample > (plenty := smallest + math.ceil(23 * walk.unit / -walk.root))
+    ):
         # Past this, more money no longer helps against a bank that is ahead.
         ample = max(plenty, short + 1)
         if chance(ample) > target:
             return None
-    found = _search(short, ample, target, chance)
+    found = _search(short, ample, target, chance, [(short, 0.0)] if short < smallest else [])
     return found if found <= LARGEST else None
 
 
-def _search(short: int, ample: int, target: float, chance: Callable[[int], float]) -> int:
-    """Secant steps on the log of the chance, which is nearly straight. Bisection takes over if they are slow."""
-    tried = [(short, 0.0)] if short == 0 else []
+def _search(
+    short: int, ample: int, target: float, chance: Callable[[int], float], tried: list[tuple[int, float]]
+) -> int:
+    """The least bankroll that is enough, above `short` and up to `ample`. `tried` has bankrolls and logs of chances.
+
+    Secant steps on the log of the chance, which is nearly straight. Bisection takes over if they are slow.
+    """
     while ample - short > 1:
         guess = (short + ample) // 2 if tried[1:] else ample - 1
         if 2 <= len(tried) < 12:

@@ -1,21 +1,24 @@
-"""Bounds from both sides, for a race that is too large to settle on its own lattice.
+"""Bounds from both sides, for a match that is too large to settle on its own lattice.
 
-Rounding every net up can only help the player, and rounding down only harm. Lundberg's martingale bounds the
-chance a second way, and the narrower of each side is kept.
+A pass by Fourier transform gives the closest, where there is time for it. Otherwise, rounding every net up can only
+help the player, and rounding down only harm. Lundberg's martingale bounds the chance a second way, and the narrower of
+each side is kept.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from banco.ruin import plans, tails
-from banco.ruin.walk import TINY, Ending, Race, Walk
+from banco import progress
+from banco.ruin import forward, fourier, methods, tails
+from banco.ruin.walk import FEW_STEPS, TINY, Ending, LatticeMatch, RandomWalk
 from banco.rules.terms import Terms
 
 # Cells to a stake, finest first.
 FINENESS = sorted((base * 10**power for base in (4, 6, 10, 15, 20, 30) for power in range(6)), reverse=True)
 ROUNDING = 1e-10  # the bounds are themselves computed in floating point
+FLOOR = 1e-15  # of a pass by transform, whose own errors are larger
 
 
 @dataclass(frozen=True)
@@ -25,56 +28,80 @@ class Bounded:
     estimate: Ending
 
 
-def bound(walk: Walk, terms: Terms, budget: float) -> Bounded | None:
-    """None where nothing useful can be said. Each of the three coarser races gets `budget` seconds."""
-    race = Race.of(walk, terms)
-    low, high = tails.ruin_range(race)
-    endings = [settled[0] for each in _coarse_races(walk, terms, budget) if (settled := plans.settle(each, budget))]
+def by_transform(match: LatticeMatch, budget: float) -> Bounded | None:
+    """Bounds that are some 1e-13 apart for each round, if they can be had in `budget` seconds."""
+    haven = methods.sheltered(match, FLOOR).up if tails.ceilings(match)[1] < FLOOR else math.inf
+    course = replace(match, up=min(haven, match.up)).within_barriers()
+    if fourier.seconds(course, FLOOR) >= budget:
+        return None
+    followed = fourier.FourierPass(course, FLOOR, haven=haven < match.up)
+    ending = followed.run(expected=forward.horizon(course, FLOOR)).ending()
+    return _narrowed(match, ending.player_broke - ending.slack, ending.player_broke + ending.slack, ending)
+
+
+def by_rounding(walk: RandomWalk, terms: Terms, budget: float) -> Bounded | None:
+    """None where nothing useful can be said. Each of the three coarser matches gets `budget` seconds."""
+    match = LatticeMatch.of(walk, terms)
+    endings = [settled[0] for each in _coarse_matches(walk, terms, budget) if (settled := methods.settle(each, budget))]
     if len(endings) == 3:
         better, estimate, worse = endings
-        low, high = max(low, better.player_broke), min(high, worse.player_broke + worse.slack)
-    elif race.rounds == math.inf or tails.lasting_chance(race) < TINY:
-        estimate = _wald(race)
-    else:
-        return None
+        return _narrowed(match, better.player_broke, worse.player_broke + worse.slack, estimate)
+    if match.rounds == math.inf or tails.lasting_chance(match) < TINY:
+        return _narrowed(match, 0, 1, _wald(match))
+    return None
+
+
+def _narrowed(match: LatticeMatch, low: float, high: float, estimate: Ending) -> Bounded:
+    least, most = tails.ruin_range(match)
+    low, high = max(low, least), min(high, most)
     estimate = _moved(estimate, min(max(estimate.player_broke, low), high))
     return Bounded(low * (1 - ROUNDING), min(high * (1 + ROUNDING), 1.0), estimate)
 
 
-def stand_in(walk: Walk, terms: Terms) -> Race:
-    """The race to follow for an estimated median and quantiles: a coarser one, where that is quicker."""
+def stand_in(walk: RandomWalk, terms: Terms) -> LatticeMatch:
+    """The match to follow for an estimated median and quantiles: a coarser one, where that is quicker."""
     coarse = _rounded(walk, Fraction(1, 20), walk.steps[0] * walk.unit)[1]
-    return Race.of(walk if walk.stride * walk.unit >= coarse.stride * coarse.unit else coarse, terms)
+    return LatticeMatch.of(walk if walk.stride * walk.unit >= coarse.stride * coarse.unit else coarse, terms)
 
 
-def _coarse_races(walk: Walk, terms: Terms, budget: float) -> list[Race]:
-    """The race with its nets rounded up, at random and down, on the finest lattice that `budget` allows."""
-    for fineness in FINENESS:
-        # A lattice through the lowest net keeps cash back exact, but only a Flow gains from it.
+def _coarse_matches(walk: RandomWalk, terms: Terms, budget: float) -> list[LatticeMatch]:
+    """The match with its nets rounded up, at random and down, on the finest lattice that `budget` allows."""
+    # Each try goes through all the nets, so where they are many fewer lattices are tried.
+    few = len(walk.steps) <= FEW_STEPS
+    for fineness in (each for each in FINENESS if few or (each * walk.unit < 1 and (each <= 30 or 10**7 % each == 0))):
+        progress.check()
+        # A lattice through the lowest net keeps cash back exact, but only a forward pass gains from it.
         for anchor in dict.fromkeys((walk.steps[0] * walk.unit, Fraction(0))):
-            races = [Race.of(each, terms) for each in _rounded(walk, Fraction(1, fineness), anchor)]
-            if races[1].walk != walk and all(plans.affordable(race, budget) for race in races):
-                return races
+            matches = [LatticeMatch.of(each, terms) for each in _rounded(walk, Fraction(1, fineness), anchor)]
+            if matches[1].walk != walk and all(methods.affordable(match, budget) for match in matches):
+                return matches
     return []
 
 
-def _rounded(walk: Walk, gap: Fraction, anchor: Fraction) -> list[Walk]:
+def _rounded(walk: RandomWalk, gap: Fraction, anchor: Fraction) -> list[RandomWalk]:
     """Up, at random so that the mean is kept, and down."""
-    up, fair, down = (defaultdict[Fraction, Fraction](Fraction) for _ in range(3))
+    # In whole numbers, which are far quicker than fractions: `scale` to a stake, and `total` to a certainty.
+    scale = math.lcm(walk.unit.denominator, gap.denominator, anchor.denominator)
+    total = math.lcm(*(chance.denominator for chance in walk.chances))
+    unit, width, origin = int(walk.unit * scale), int(gap * scale), int(anchor * scale)
+    up, fair, down = (Counter[int]() for _ in range(3))
     for step, chance in zip(walk.steps, walk.chances, strict=True):
-        net = step * walk.unit
-        rest = (net - anchor) % gap
-        down[net - rest] += chance
-        up[net + -rest % gap] += chance
-        fair[net - rest] += chance * (1 - rest / gap)
-        fair[net - rest + gap] += chance * rest / gap
-    return [Walk.of(nets) for nets in (up, fair, down)]
+        net, weight = step * unit, chance.numerator * (total // chance.denominator)
+        rest = (net - origin) % width
+        down[net - rest] += weight * width
+        up[net + -rest % width] += weight * width
+        fair[net - rest] += weight * (width - rest)
+        fair[net - rest + width] += weight * rest
+    return [
+        RandomWalk.of({Fraction(net, scale): Fraction(weight, total * width) for net, weight in nets.items()})
+        for nets in (up, fair, down)
+    ]
 
 
-def _wald(race: Race) -> Ending:
-    """Wald's estimate for a race with no limit, taking each overstep at its long-run mean."""
-    walk = race.walk
-    below, above = race.down + _overstep(walk.mirrored), race.up + _overstep(walk)
+def _wald(match: LatticeMatch) -> Ending:
+    """Wald's estimate for a match with no limit, taking each overstep at its long-run mean."""
+    walk = match.walk
+    below, above = match.down + _overstep(walk.mirrored), match.up + _overstep(walk)
     player = tails.exit_chance(walk.root, below, above)
     if above == math.inf:
         never = -math.expm1(-walk.root * below) if walk.drift > 0 else 0.0
@@ -85,7 +112,7 @@ def _wald(race: Race) -> Ending:
     return Ending(player, bank, 0.0, max((bank * above - player * below) / float(walk.drift), 1))
 
 
-def _overstep(walk: Walk) -> float:
+def _overstep(walk: RandomWalk) -> float:
     rises = [(step, chance) for step, chance in zip(walk.steps, walk.chances, strict=True) if step > 0]
     return (
         float(sum(p * step * (step - 1) for step, p in rises) / sum(2 * p * step for step, p in rises)) if rises else 0

@@ -5,48 +5,53 @@ then exp(-R × depth) times the mean of exp(-R × overstep), and both factors ke
 fall is one step there is no overstep, and the root alone is the answer.
 """
 
+import hashlib
 import math
-from functools import lru_cache
 
 import numpy as np
 
+from banco import progress, store
 from banco.jit import summing_kernel
-from banco.progress import track
-from banco.ruin.walk import MOST_CELLS, Ending, Floats, Race, Walk
+from banco.ruin.walk import MOST_CELLS, Ending, Floats, LatticeMatch, RandomWalk
 
 
 class UnsettledError(Exception):
     """The iteration took several times as long as `seconds` had reckoned."""
 
 
-def _passes(walk: Walk) -> int:
+def _passes(walk: RandomWalk) -> int:
     """About how many passes the ladder needs. The walk mixes slowly where its stride is long."""
     return 40 + int(5 * math.sqrt(min(walk.stride, walk.fall)))
 
 
-def seconds(race: Race) -> float:
-    walk = race.walk
+def seconds(match: LatticeMatch) -> float:
+    walk = match.walk
     if walk.fall == 1 or not walk.drift:
         return 0.0
     if walk.fall + walk.rise > MOST_CELLS:
         return math.inf
-    return (_passes(walk) * (walk.rise + walk.fall) + min(race.down, 1000 * walk.fall)) * (walk.fall + 100) * 1.5e-10
+    return (_passes(walk) * (walk.rise + walk.fall) + min(match.down, 1000 * walk.fall)) * (walk.fall + 100) * 1.5e-10
 
 
-def solve(race: Race) -> Ending:
-    walk = race.walk
+def solve(match: LatticeMatch) -> Ending:
+    walk = match.walk
     if not walk.drift:
         return Ending(1.0, 0.0, 0.0, math.inf)
-    chances = np.ones(1) if walk.fall == 1 else _oversteps(_ladder(walk), race.down)
-    depths = float(race.down) + np.arange(walk.fall)
+    chances = np.ones(1) if walk.fall == 1 else _oversteps(_kept_ladder(walk), match.down)
+    depths = float(match.down) + np.arange(walk.fall)
     if walk.drift < 0:
         return Ending(1.0, 0.0, 0.0, float(chances @ depths) / float(-walk.drift))  # Wald's identity
     powers = -walk.root * depths
     return Ending(float(chances @ np.exp(powers)), 0.0, float(chances @ -np.expm1(powers)), math.inf)
 
 
-@lru_cache(maxsize=4)
-def _ladder(walk: Walk) -> Floats:
+def _kept_ladder(walk: RandomWalk) -> Floats:
+    """It does not depend on the capital, so one serves a whole search for a bankroll, or a curve of ruin."""
+    key = hashlib.sha256(repr((walk.steps, walk.root)).encode() + walk.weights.tobytes()).digest()
+    return store.tables.get(("ladder", key), lambda: _ladder(walk))
+
+
+def _ladder(walk: RandomWalk) -> Floats:
     """The chance that the weighted walk's first place below 0 is -fall, …, -2, -1 (Wiener and Hopf's factor)."""
     fall, rise = walk.fall, walk.rise
     steps = np.array(walk.steps)
@@ -55,7 +60,7 @@ def _ladder(walk: Walk) -> Floats:
     falls = np.zeros(fall)
     falls[fall + steps[steps < 0]] = weights[steps < 0]
     ladder = np.full(fall, 1 / fall)
-    with track("solving for the end of the match", _passes(walk)) as advance:
+    with progress.track("solving for the end of the match", _passes(walk)) as advance:
         for _ in range(10 * _passes(walk)):
             # lows[fall - 1 + d] is the chance that some low is exactly d deep.
             lows = np.zeros(fall + rise)
@@ -83,6 +88,7 @@ def _oversteps(ladder: Floats, depth: int) -> Floats:
     left = depth - 1
     # Each further chance is an average of the last `fall`, so once those agree nothing changes.
     while left and np.ptp(lows) > 1e-12 * lows.max():
+        progress.check()
         count = min(left, max(min(100 * fall, 10**8 // fall), 1))
         lows = np.concatenate((lows, np.empty(count)))
         _renew(lows, ladder)
@@ -93,7 +99,10 @@ def _oversteps(ladder: Floats, depth: int) -> Floats:
 
 @summing_kernel
 def _renew(lows: Floats, ladder: Floats) -> None:
-    """Fill in `lows` from its first `ladder.size` entries on."""
+    """Fill in `lows`, the chance that some low has each depth, from its first `ladder.size` entries on.
+
+    Each low lies one rung of `ladder` under the last. If rungs of 2 and 1 are as likely, lows 0, 1 go on ½, ¾, ⅝.
+    """
     for depth in range(ladder.size, lows.size):
         before, total = lows[depth - ladder.size :], 0.0
         for j in range(ladder.size):

@@ -1,17 +1,15 @@
 """The distribution of the total net of many rounds: a power of one round's, taken by Fourier transform."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
+from banco import progress
 from banco.amounts import common_step
-
-Floats = NDArray[np.float64]
-Nets = Mapping[Fraction, Fraction]
+from banco.ruin.walk import Floats, Nets
 
 MOST_CELLS = 2 * 10**6
 OUTSIDE = 1e-11  # the most probability that may lie beyond either end of the cells
@@ -19,14 +17,14 @@ TIE = 1e-9  # rounding must not move a quantile that falls exactly on a step
 
 
 @dataclass(frozen=True)
-class Total:
+class TotalNet:
     quantiles: tuple[Fraction, ...]
     ahead: float  # the chance that it is above 0
     exact: bool
 
 
 @dataclass(frozen=True)
-class Grid:
+class _Cumulative:
     """`below[i]` is the chance of a total of `start + i * unit` or less."""
 
     start: Fraction
@@ -42,16 +40,16 @@ class Grid:
         return 1.0 if even < 0 else abs(round(1 - float(self.below[even]), 8))
 
 
-def total_net(nets: Nets, rounds: int, shares: Sequence[float]) -> Total:
+def total_net(nets: Nets, rounds: int, shares: Sequence[float]) -> TotalNet:
     """For each share, the least total that this share of all runs do not exceed. `nets` has each net's chance."""
     whole = _grid(nets, rounds)
     grids = [_sharpened(whole, nets, rounds, share) for share in shares]
     even = _finer(whole, nets, rounds, Fraction(0)) or whole
-    quantiles = tuple(map(Grid.quantile, grids, shares))
-    return Total(quantiles, even.ahead(), all(grid.exact for grid in (*grids, even)))
+    quantiles = tuple(map(_Cumulative.quantile, grids, shares))
+    return TotalNet(quantiles, even.ahead(), all(grid.exact for grid in (*grids, even)))
 
 
-def _sharpened(grid: Grid, nets: Nets, rounds: int, share: float) -> Grid:
+def _sharpened(grid: _Cumulative, nets: Nets, rounds: int, share: float) -> _Cumulative:
     """Close in on a quantile that a jackpot's coarse grid has blurred."""
     while True:
         limit = 2 * grid.quantile(share) - rounds * min(nets) + 20 * grid.unit
@@ -61,7 +59,7 @@ def _sharpened(grid: Grid, nets: Nets, rounds: int, share: float) -> Grid:
         grid = finer
 
 
-def _finer(grid: Grid, nets: Nets, rounds: int, limit: Fraction) -> Grid | None:
+def _finer(grid: _Cumulative, nets: Nets, rounds: int, limit: Fraction) -> _Cumulative | None:
     """A better grid for totals up to `limit`. A net that lifts any run past that may as well only just do so."""
     cap = min(nets) + max(math.floor(limit - rounds * min(nets)), 0) + 1
     if grid.exact or cap >= max(nets):
@@ -71,8 +69,9 @@ def _finer(grid: Grid, nets: Nets, rounds: int, limit: Fraction) -> Grid | None:
     return finer if finer.exact or 2 * finer.unit <= grid.unit else None
 
 
-def _grid(nets: Nets, rounds: int) -> Grid:
+def _grid(nets: Nets, rounds: int) -> _Cumulative:
     """On the lattice of the nets if that fits, and else on a coarser one through the commonest net."""
+    progress.check()
     origin = max(nets, key=nets.__getitem__)
     unit = common_step([net - origin for net in nets])
     steps = np.array([float((net - origin) / unit) for net in nets])
@@ -84,7 +83,7 @@ def _grid(nets: Nets, rounds: int) -> Grid:
         low, high = _window(steps, chances, rounds)
         unit *= coarseness
     below = np.cumsum(_power(steps, chances, rounds, low, high))
-    return Grid(rounds * origin + low * unit, unit, below, coarseness == 1)
+    return _Cumulative(rounds * origin + low * unit, unit, below, coarseness == 1)
 
 
 def _window(steps: Floats, chances: Floats, rounds: int) -> tuple[int, int]:
