@@ -60,6 +60,8 @@ def _when(result: Counting) -> str:
     if not raised:
         return f"The bet is never raised, and {percent(result.bet_share, 1).text} of rounds have one."
     top = max(raised, key=raised.__getitem__)
+    if top == min(raised):
+        return f"Raise the bet to {written(raised[top])} {_from(result, top)}."
     return f"Raise the bet {_from(result, min(raised))}, and bet {written(raised[top])} from {count_text(top)}."
 
 

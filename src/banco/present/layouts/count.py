@@ -115,5 +115,6 @@ def _money(result: Counting, edge: float) -> Iterator[tuple[str, str]]:
         yield "SCORE", f"{result.score:,.2f}"
     if result.bankroll is not None and result.ruin is not None:
         ruin = with_interval(result.ruin, result.ruin_low, result.ruin_high, ".2%" if result.ruin > 1e-4 else ".1e")
+        ruin = "certain" if result.ruin_low == 1 else ruin
         bankroll = figures.cash(result.bankroll, result.game.play, grouped=True).text
         yield f"ruin with {with_units(bankroll, result)}", ruin

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from banco.counting.tags import tags_text
-from banco.present.document import Block, Facts, Note, document
+from banco.present.document import Block, Facts, Note, Table, document
 from banco.present.figures import plural
 from banco.present.layouts.count import common_counts
 from banco.present.layouts.effects import EXPLANATION, effects_facts, effects_table
