@@ -4,12 +4,13 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations, compress, product
 from math import comb, lcm
+from operator import mul
 
 import pytest
 from nasty import nasty_game
 
 import banco
-from banco.kinds.draw.solver import Solver
+from banco.kinds.draw.solution import DrawSolution
 from banco.ranking.matching import outcome
 
 
@@ -43,6 +44,9 @@ def test_odds_against_brute_force(seed):
     ]
     odds = banco.odds(game, holding=[deck.cards[f] for f in held], seen=[deck.cards[f] for f in seen])
     assert [found.count for found in odds.outcomes] == expected
+    values = {deal: sum(map(mul, chances, game.rules.nets)) for deal, chances in best.items()}
+    both_hands = sum(n * values[deal] ** 2 for deal, n in deals.items()) / deals.total()
+    assert odds.covariance_exact == both_hands - odds.ev_exact**2
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -53,7 +57,7 @@ def test_advice_and_play_against_brute_force(seed):
     options = banco.advise(game, [game.deck.cards[face] for face in deal]).options
     found = [(option.ev_exact, list(option.chances.values()), len(option.hold)) for option in options]
     assert found == [(ev, list(map(float, chances)), kept) for ev, chances, kept in sorted(expected, reverse=True)]
-    stays = tuple(Solver(game.rules.ranking, game.rules.nets, game.deck, 60).stays(deal))
+    stays = tuple(DrawSolution(game.rules.ranking, game.rules.nets, game.deck, 60).stays(deal))
     assert expected[list(product((True, False), repeat=game.outline.cards)).index(stays)] == max(expected)
 
 

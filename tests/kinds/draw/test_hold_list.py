@@ -57,6 +57,15 @@ def test_a_reader_gets_the_stated_value_of_shrunken_games(name, changes):
     check_against_reader(banco.load_game(name, {"kind": "draw", **changes}))
 
 
+@pytest.mark.parametrize("seen", ["Ah", "Kh Ks 9c", "Ac Ah As"])
+def test_seen_cards_give_the_list_of_the_deck_without_them(seen):
+    small = {"kind": "draw", "deck.ranks": "9-A", "deck.suits": ["c", "h", "s"]}
+    game = banco.load_game("pair-plus", small)
+    found, removed = banco.strategy(game, seen=seen), check_against_reader(banco.load_game(game, {"deck.remove": seen}))
+    assert (found.chart, found.legend, found.ev_exact) == (removed.chart, removed.legend, removed.ev_exact)
+    assert found.best_ev_exact == banco.odds(game, seen=seen).ev_exact != banco.odds(game).ev_exact
+
+
 def test_own_names_and_a_wild_card_worth_discarding():
     result = check_against_reader(from_text(FOUR_CARDS))
     assert result.legend["High"].startswith("queen, king.")

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import lcm
 
-from banco.kinds.rated.dealer import RowDealer
+import numpy as np
+from numba import int16 as i16
+from numba import uint8 as u8
+
+from banco.jit import kernel
+from banco.kinds.rated.dealer import BATCH, RowDealer
 from banco.ranking.multisets import numbering
 from banco.ranking.ranking import Ranking
-from banco.simulation import lanes
-from banco.simulation.dealer import Outcomes
+from banco.simulation import lanes, tallies
+from banco.simulation.dealer import NetDealer, Numbers, Outcomes, WagerLines
 from banco.simulation.generator import Words
+from banco.simulation.lanes import Cards
 
 
 class DrawDealer(RowDealer):
@@ -22,3 +29,77 @@ class DrawDealer(RowDealer):
             lanes.sort(hand)
             lanes.replace_unheld(hand, stock, self.symbols, self.terms, self.holds)
             yield self._rate(hand, void)
+
+    def deal_plays(self, state: Words, plays: int) -> Iterator[Outcomes]:
+        """[play, round]: the outcomes of so many hands, each drawn from its own shuffle of the cards not dealt."""
+        stock, marks = np.empty((self.hand_size, BATCH), np.int16), np.empty(BATCH, np.uint8)
+        for (hand,), void in self._deals(state, 1):
+            rounds, outcomes = _fair_lanes(hand, void), np.zeros((plays, BATCH), np.uint8)
+            lanes.sort(hand)
+            numbers = sum(terms.take(self.symbols).take(cards) for terms, cards in zip(self.terms, hand, strict=True))
+            holds = np.asarray(self.holds.take(numbers))
+            for play in outcomes:
+                lanes.deal(state, self.deck_size - self.hand_size, stock, marks)
+                rounds = min(rounds, _fair_lanes(stock, marks))
+                _draw(hand, holds, stock)
+                self._rate(stock, play)
+            yield outcomes[:, :rounds]
+
+
+class ManyHandsDealer(NetDealer):
+    """Rounds in which several hands share the cards held, and the stake."""
+
+    def __init__(self, ranking: Ranking, nets: tuple[Fraction, ...], holds: Outcomes, plays: int) -> None:
+        self._hands, self._plays = DrawDealer(ranking, nets, holds), plays
+        parts = lcm(*(net.denominator for net in nets))
+        self._pays = np.array([int(net * parts) for net in nets], np.int64)
+        self.unit, self.largest = Fraction(1, parts * plays), max(map(abs, nets))
+        self.wagers = (WagerLines("hands", False, ranking.names, nets, plays),)
+
+    def deal(self, state: Words, rounds: int, line_counts: Numbers) -> Iterator[Numbers]:
+        batches = self._hands.deal_plays(state, self._plays)
+        while rounds:
+            outcomes = next(batches)[:, :rounds]
+            nets = np.zeros(outcomes.shape[1], np.int64)
+            for play in outcomes:
+                tallies.count_rounds(play, len(play), line_counts)
+                _add_pays(play, self._pays, nets)
+            rounds -= len(nets)
+            yield nets
+
+
+@kernel
+def _fair_lanes(cards: Cards, void: Outcomes) -> int:
+    """Move the last lanes into the void ones, and return how many lanes at the front are now fair.
+
+    To void a whole round for one void draw would waste most rounds of a hundred hands.
+    """
+    fair = len(void)
+    for lane in range(len(void) - 1, -1, -1):
+        if void[lane]:
+            fair -= 1
+            for place in range(len(cards)):
+                cards[place, lane] = cards[place, fair]
+    return fair
+
+
+@kernel
+def _draw(hand: Cards, holds: Outcomes, stock: Cards) -> None:
+    """Turn `stock` into the final hands. Its cards count among those not dealt, so they step over the sorted `hand`.
+
+    With cards 0 and 2 dealt, the stock's 0, 1 and 2 are the deck's 1, 3 and 4.
+    """
+    for place in range(len(stock)):
+        for dealt in range(len(hand)):
+            for lane in range(len(holds)):
+                stock[place, lane] = i16(stock[place, lane] + (stock[place, lane] >= hand[dealt, lane]))
+        bit = u8(1 << place)
+        for lane in range(len(holds)):
+            kept, new = hand[place, lane], stock[place, lane]
+            stock[place, lane] = kept if u8(holds[lane] & bit) else new
+
+
+@kernel
+def _add_pays(outcomes: Outcomes, pays: Numbers, nets: Numbers) -> None:
+    for lane in range(len(nets)):
+        nets[lane] += pays[outcomes[lane]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from banco.cards.card import Hand
 from banco.cards.checking import check_size
@@ -15,6 +15,7 @@ from banco.kinds.base import Question, Situation
 from banco.kinds.draw import answers
 from banco.kinds.draw.results import HoldAdvice
 from banco.kinds.draw.round import play_round
+from banco.kinds.draw.rules import DrawKeys, DrawRules
 from banco.kinds.rated.kind import RatedKind
 from banco.kinds.rated.remarks import unreachable
 from banco.playing.match import PlayRound
@@ -23,19 +24,31 @@ from banco.present.document import Block, Note
 from banco.present.figures import plural
 from banco.ranking.matching import outcome
 from banco.results.advice import Advice, Chooser, Option
-from banco.results.odds import Odds, counted
+from banco.results.odds import Odds
 from banco.results.strategy import Strategy
+from banco.rules.game import Game
 
 if TYPE_CHECKING:
-    from banco.kinds.draw.solver import Solver
-    from banco.simulation.dealer import Dealer
+    from banco.kinds.draw.solution import DrawSolution
+    from banco.simulation.dealer import Dealer, NetDealer
 
 MOST_CARDS = 5
 
 
 class Draw(RatedKind):
+    keys = DrawKeys
     hands_dealt = 2  # a draw may replace a whole hand
     hits = "Hits count deals and draws under best play, weighted so that every deal counts the same."
+
+    @classmethod
+    def read(cls, keys: Any, game: Game) -> Game:
+        game = super().read(keys, game)
+        return replace(game, rules=DrawRules(**vars(game.rules), plays=keys.plays))
+
+    @property
+    def plays(self) -> int:
+        rules: DrawRules = self.game.rules
+        return rules.plays
 
     @property
     def has_decisions(self) -> bool:
@@ -45,11 +58,13 @@ class Draw(RatedKind):
         if question.matching:
             raise self.refuse("matching", "the hands depend on play", "Count dealt hands with --set kind=paytable.")
         deck, held = self.known_faces(question.holding, question.seen)
-        solver = self._solver(deck, question.seconds)
-        odds = counted(self.game, self.ranking.names, solver.counts(held), self.rules.nets)
+        solution = self._solution(deck, question.seconds)
+        from banco.kinds.draw.odds import round_odds
+
+        odds = round_odds(self.game, solution, held, question)
         if question.seen:
             return odds
-        return replace(odds, notes=tuple(unreachable(self.ranking, solver.tables.reached.tolist())))
+        return replace(odds, notes=(*odds.notes, *unreachable(self.ranking, solution.tables.reached.tolist())))
 
     def advise(self, situation: Situation) -> Advice:
         from banco.kinds.draw.advice import rank_holds
@@ -62,28 +77,31 @@ class Draw(RatedKind):
         return HoldAdvice(self.game, hand, ranking.names[outcome(ranking, faces)], options, seen=situation.seen)
 
     def strategy(self, seen: Hand = ()) -> Strategy:
-        solver = self._solver(self.known_faces((), seen)[0])
+        solution = self._solution(self.known_faces((), seen)[0])
         from banco.kinds.draw.strategy.building import hold_list
 
-        return hold_list(self.game, solver)
+        return hold_list(self.game, solution)
 
     def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
-        game, nets = self.game, self._nets()
+        game = self.game
+        self._nets()  # refuses a game that has no best hold
         if choose is None:
-            best = self._solver(game.deck).stays
-            return lambda capital: play_round(self.ranking, nets, pile, best)
+            best = self._solution(game.deck).stays
+            return lambda capital: play_round(game, pile, best)
 
         def chosen(faces: list[int]) -> list[bool]:
             hand = tuple(game.deck.cards[face] for face in faces)
             hold = Counter(choose(self.advise(Situation(hand))).hold)
             return [hand[:place].count(card) < hold[card] for place, card in enumerate(hand)]
 
-        return lambda capital: play_round(self.ranking, nets, pile, chosen)
+        return lambda capital: play_round(game, pile, chosen)
 
-    def dealer(self) -> "Dealer":
-        holds = self._solver(self.game.deck).holds()
-        from banco.kinds.draw.dealer import DrawDealer
+    def dealer(self) -> "Dealer | NetDealer":
+        holds = self._solution(self.game.deck).holds()
+        from banco.kinds.draw.dealer import DrawDealer, ManyHandsDealer
 
+        if self.plays > 1:
+            return ManyHandsDealer(self.ranking, self._nets(), holds, self.plays)
         return DrawDealer(self.ranking, self._nets(), holds)
 
     def words(self) -> Iterator[Block]:
@@ -91,6 +109,12 @@ class Draw(RatedKind):
             f"The player stakes 1 and is dealt {plural(self.ranking.cards, 'card')} from the freshly shuffled deck, "
             "then may replace any of them, once, from the rest of the deck. The final hand decides the pay."
         )
+        if self.plays > 1:
+            yield Note(
+                f"The cards held go into {self.plays} hands, and each draws from its own shuffled copy of the rest of "
+                f"the deck. Each hand has 1/{self.plays} of the stake and is paid by itself. The rows' chances are "
+                "those of one hand; nets, the hit frequency and the standard deviation are those of the whole round."
+            )
         yield from self.paid_rows_in_words()
 
     def prompt(self, advice: Advice) -> str:
@@ -100,18 +124,18 @@ class Draw(RatedKind):
         return answers.read_hold(advice, answer)
 
     @cached_property
-    def _solvers(self) -> "dict[Deck, Solver]":
-        """Holds the full deck's solver, once there is one. Those of other decks serve one question."""
+    def _solutions(self) -> "dict[Deck, DrawSolution]":
+        """Holds the full deck's solution, once there is one. Those of other decks serve one question."""
         return {}
 
-    def _solver(self, deck: Deck, seconds: float = MOST_SECONDS) -> "Solver":
+    def _solution(self, deck: Deck, seconds: float = MOST_SECONDS) -> "DrawSolution":
         nets = self._nets()
-        from banco.kinds.draw.solver import Solver
+        from banco.kinds.draw.solution import DrawSolution
 
-        solver = self._solvers.get(deck) or Solver(self.ranking, nets, deck, seconds)
+        solution = self._solutions.get(deck) or DrawSolution(self.ranking, nets, deck, seconds)
         if deck == self.game.deck:
-            self._solvers[deck] = solver
-        return solver
+            self._solutions[deck] = solution
+        return solution
 
     def _nets(self) -> tuple[Fraction, ...]:
         if (cards := self.ranking.cards) > MOST_CARDS:

@@ -1,20 +1,41 @@
-"""Advice on what to hold, and the ranked list: a table for each number of wild cards dealt."""
+"""The covariance, a round of several hands, advice on what to hold, and the ranked list."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from banco.cards.card import Notation
 from banco.cards.notation import spell_hand
-from banco.kinds.draw.results import HoldAdvice, HoldLine, HoldList
+from banco.kinds.draw.results import DrawOdds, HoldAdvice, HoldLine, HoldList, ManyHandsRound
 from banco.present import figures
 from banco.present.document import Block, Cell, Facts, Note, Table, layout
 from banco.present.figures import fixed, percent, plural, whole
 from banco.present.layouts.advice import COLUMNS, holding, move, option_rows, options_tables
+from banco.present.layouts.match import card_cells
+from banco.present.layouts.odds import more_figures
 from banco.present.titles import title
 from banco.results.advice import Advice, Option
+from banco.rules.game import Game
 
 LIKELIEST = 3
+HANDS_ON_A_LINE = 3
 _LIST_COLUMNS = ("line", "hold", "example", "discarding", "deals")
+
+
+@more_figures.register
+def _covariance(odds: DrawOdds) -> dict[str, Cell]:
+    return {"covariance of two hands": fixed(odds.covariance, 6)}
+
+
+@card_cells.register
+def _many_hands(played: ManyHandsRound, game: Game) -> dict[str, Cell | str]:
+    notation = game.play.notation
+    cells: dict[str, Cell | str] = {
+        "dealt": spell_hand(played.dealt or (), notation),
+        "held": spell_hand(played.held or (), notation),
+    }
+    if len(played.hands) > HANDS_ON_A_LINE:
+        return cells | {"hands": played.hand}
+    return cells | {"cards": " | ".join(spell_hand(hand.cards, notation) for hand in played.hands), "hand": played.hand}
 
 
 @layout.register
@@ -28,7 +49,8 @@ def _hold_list(result: HoldList) -> Iterator[Block]:
     shown = [n for n, column in enumerate(_LIST_COLUMNS) if terse or column != "discarding"]
     for wilds, rows in parts.items():
         dealt = f"Dealt {plural(wilds, 'wild card') if wilds else 'no wild card'}" if game.deck.wild_count else ""
-        yield Table([_LIST_COLUMNS[n] for n in shown], [[row[n] for n in shown] for row in rows], dealt, "people")
+        columns, cells = [_LIST_COLUMNS[n] for n in shown], [[row[n] for n in shown] for row in rows]
+        yield Table(columns, cells, dealt, "people", minor=("discarding", "deals"))
     yield from (Note(f"{term}: {meaning}") for term, meaning in result.legend.items())
     cost = result.best_ev_exact - result.ev_exact
     yield Facts(

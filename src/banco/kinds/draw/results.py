@@ -1,4 +1,4 @@
-"""A draw game's own results: advice on what to hold, and a ranked list of holds."""
+"""A draw game's own results: its odds, a round of several hands, advice on what to hold, and a ranked list of holds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,32 @@ from fractions import Fraction
 
 from banco.cards.card import Hand
 from banco.results.advice import Advice
+from banco.results.match import Round
+from banco.results.odds import Odds
 from banco.results.strategy import Strategy
+
+
+@dataclass(frozen=True, kw_only=True)
+class DrawOdds(Odds):
+    """`outcomes` are those of one hand. With several `plays`, `nets` and the other figures are of the whole round."""
+
+    plays: int
+    covariance: float  # of the nets of two hands that draw to one deal, each at a stake of 1
+    covariance_exact: Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnHand:
+    cards: Hand
+    hand: str
+    pays: Fraction  # as the pay table writes it, on this hand's part of the stake
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ManyHandsRound(Round):
+    """`cards` are those of all the hands, and `hand` counts their rows, as in "1 × flush, 2 × nothing"."""
+
+    hands: tuple[DrawnHand, ...]
 
 
 @dataclass(frozen=True)

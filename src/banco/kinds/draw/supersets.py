@@ -1,65 +1,104 @@
 """For every set of fewer cards than a hand: how many hands of each outcome hold it. Pays play no part in this."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
 from math import comb
 
 import numpy as np
-from numba import uint64 as u64
+from numba import uint32 as u32
 from numpy.typing import NDArray
 
 from banco import progress, store
 from banco.cards.deck import Deck
 from banco.errors import MOST_BYTES, too_large
 from banco.jit import kernel
-from banco.kinds.draw.symmetry import weigh_deals
+from banco.kinds.draw.symmetry import Numbers, Places, SuitSymmetry
 from banco.ranking.automata import build_automata
-from banco.ranking.multisets import Multisets, count_multisets, list_multisets, numbering
+from banco.ranking.multisets import Multisets, count_multisets, numbering
 from banco.ranking.ranking import Ranking
 from banco.ranking.rating import Rater
+from banco.ranking.readers import first_rows
 from banco.ranking.symbols import find_symbols
 
-Numbers = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
 
 DEALS_A_SECOND = 1.5e6
-BATCH = 2**16
+BATCH = 4000  # deals, whose subsets then stay in the processor's cache
+FEW_HANDS = 400_000  # are rated one by one sooner than a look-up table is built
+
+
+@dataclass(frozen=True)
+class Deals:
+    hands: Multisets
+    outcomes: Bytes  # of each hand as it is dealt
+    weights: Numbers  # how many deals each hand stands for
+
+    def __len__(self) -> int:
+        return len(self.hands)
+
+    def __getitem__(self, some: slice | NDArray[np.intp]) -> "Deals":
+        return Deals(self.hands[some], self.outcomes[some], self.weights[some])
 
 
 class Supersets:
     def __init__(self, ranking: Ranking) -> None:
-        self.ranking, rater = ranking, Rater(ranking)
-        self.symbols = symbols = rater.symbols
-        self.terms = numbering(len(symbols.counts), ranking.cards)
-        self.hands = list_multisets(symbols.counts, ranking.cards)
-        self.outcomes = np.empty(len(self.hands), np.uint8)
-        self.reached = np.zeros(len(ranking.rows), np.bool_)  # whether any hand is rated as each row
-        # [number of a set of cards, outcome]
-        self.counts = np.zeros(
-            (comb(len(symbols.counts) + ranking.cards - 1, ranking.cards - 1), len(ranking.names)), np.int64
-        )
-        copies = np.array(symbols.counts, np.int64)
-        for start in range(0, len(self.hands), BATCH):
-            progress.check()
-            hands, outcomes = self.hands[start : start + BATCH], self.outcomes[start : start + BATCH]
-            rows = rater.rows(hands)
-            self.reached[rows] = True
-            np.array(ranking.outcomes, np.uint8).take(rows, out=outcomes)
-            _hand_down(hands, outcomes, copies, self.terms, self.counts)
-        for size in range(ranking.cards - 1, 0, -1):
-            _hand_down(list_multisets(symbols.counts, size), self.outcomes[:0], copies, self.terms, self.counts)
-            # A hand was counted once for each of its cards outside the smaller set.
-            end = comb(len(copies) + size - 1, size - 1)
-            self.counts[end - comb(len(copies) + size - 2, size - 1) : end] //= ranking.cards - size + 1
+        self.ranking, self.symbols = ranking, find_symbols(build_automata(ranking), ranking.deck)
+        self.terms = numbering(len(self.symbols.counts), ranking.cards)
+        symmetry = SuitSymmetry(ranking, self.symbols)
+        hands, weights = symmetry.deals()
+        rows = self._rows(hands)
+        self.reached = np.bincount(rows, minlength=len(ranking.rows)) > 0  # whether any hand is rated as each row
+        self.deals = Deals(hands, self._outcomes(rows), weights)  # all, with one standing for those that swaps make
+        self.classes = symmetry.classes(self.terms)
+        self.counts = self._count()  # [class of a set of cards, outcome]
 
     @property
     def nbytes(self) -> int:
-        """With the room that `deals` takes, once it is asked for."""
-        deals = sum(part.nbytes for part in vars(self).get("deals", ()))
-        return self.hands.nbytes + self.outcomes.nbytes + self.counts.nbytes + deals
+        return sum(part.nbytes for part in (*vars(self.deals).values(), self.classes, self.counts))
 
-    @cached_property
-    def deals(self) -> tuple[NDArray[np.intp], Numbers]:
-        """One hand of each kind that differs only by suits, as indexes into `hands`, and the deals it stands for."""
-        return weigh_deals(self.ranking, self.symbols, self.hands, ())
+    def deals_holding(self, faces: Sequence[int]) -> Deals:
+        if not faces:
+            return self.deals
+        hands, weights = SuitSymmetry(self.ranking, self.symbols, faces).deals()
+        return Deals(hands, self.outcomes(hands), weights)
+
+    def outcomes(self, hands: Multisets) -> Bytes:
+        return self._outcomes(self._rows(hands))
+
+    def subsets(self, hands: Multisets) -> Places:
+        """[mask, hand]: the class of the cards that the mask picks from the hand, for every mask but the full one."""
+        found = np.empty((2 ** hands.shape[1] - 1, len(hands)), np.int32)
+        _classify_subsets(np.ascontiguousarray(hands.T), self.terms, self.classes, found)
+        return found
+
+    def _outcomes(self, rows: Bytes) -> Bytes:
+        return np.array(self.ranking.outcomes, np.uint8).take(rows)
+
+    def _rows(self, hands: Multisets) -> Bytes:
+        rater, rows, step = Rater(self.ranking), np.empty(len(hands), np.uint8), 16 * BATCH
+        with progress.track("Rating the deals", len(hands)) as advance:
+            for start in range(0, len(hands), step):
+                some = hands[start : start + step]
+                few = len(hands) < FEW_HANDS
+                found = first_rows(rater.automata, self.symbols.faces.take(some)) if few else rater.rows(some)
+                rows[start : start + step] = found
+                advance(len(some))
+        return rows
+
+    def _count(self) -> Numbers:
+        counts = np.zeros((int(self.classes.max()) + 1, len(self.ranking.names)), np.int64)
+        with progress.track("Counting the draws", len(self.deals)) as advance:
+            for start in range(0, len(self.deals), BATCH):
+                some = self.deals[start : start + BATCH]
+                _add_deals(self.subsets(some.hands), some.outcomes, some.weights, counts)
+                advance(len(some))
+        # So far a class has the sum over all its sets. Each set is in the same, known number of hands.
+        cards, deck, first = self.ranking.cards, self.ranking.deck.size, 0
+        for size in range(cards):
+            end = int(self.classes[: comb(len(self.symbols.counts) + size, size)].max()) + 1
+            counts[first:end] //= counts[first:end].sum(axis=1, keepdims=True) // comb(deck - size, cards - size)
+            first = end
+        return counts
 
 
 def supersets_of(ranking: Ranking, deck: Deck, seconds: float) -> Supersets:
@@ -77,30 +116,33 @@ def supersets_of(ranking: Ranking, deck: Deck, seconds: float) -> Supersets:
 
 
 def _size(ranking: Ranking) -> tuple[int, int]:
+    """The hands, and the bytes that their tables take if no suits can be swapped."""
     counts = find_symbols(build_automata(ranking), ranking.deck).counts
     hands, smaller = count_multisets(counts, ranking.cards), comb(len(counts) + ranking.cards - 1, ranking.cards - 1)
     return hands, hands * (2 * ranking.cards + 40) + 8 * smaller * (len(ranking.names) + 2)
 
 
 @kernel
-def _hand_down(sets: Multisets, outcomes: NDArray[np.uint8], copies: Numbers, terms: Numbers, counts: Numbers) -> None:
-    """Add each set's counts to those of the sets one card smaller. Whole hands come with their `outcomes`."""
-    size = sets.shape[1]
-    for index in range(len(sets)):
-        number, smaller = 0, 0  # of the set, and of the set without the card at `place`
-        for place in range(size):
-            number += terms[place, u64(sets[index, place])]
-        for place in range(size - 1):
-            smaller += terms[place, u64(sets[index, place + 1])]
-        run = 0
-        for place in range(size):
-            symbol, run = u64(sets[index, place]), run + 1
-            following = u64(sets[index, place + 1]) if place < size - 1 else symbol
-            if place == size - 1 or following != symbol:
-                ways, run = copies[symbol] - run + 1, 0
-                if len(outcomes):
-                    counts[u64(smaller), outcomes[index]] += ways
-                else:
-                    for outcome in range(counts.shape[1]):
-                        counts[u64(smaller), outcome] += ways * counts[u64(number), outcome]
-                smaller += terms[place, symbol] - terms[place, following]
+def _classify_subsets(cards: Multisets, terms: Numbers, classes: Places, found: Places) -> None:
+    """`cards` is [place, hand]. A subset's number is that of the subset without its last card, plus one term."""
+    sizes = np.zeros(len(found), np.int64)
+    found[0] = 0
+    for place in range(len(cards)):
+        for mask in range(1 << place, min(2 << place, len(found))):
+            rest = mask - (1 << place)
+            sizes[mask] = sizes[rest] + 1
+            term, card, before, numbers = terms[sizes[rest]], cards[place], found[rest], found[mask]
+            for hand in range(len(card)):
+                numbers[hand] = before[hand] + term[np.uint16(card[hand])]
+    for numbers in found:
+        for hand in range(len(numbers)):
+            numbers[hand] = classes[u32(numbers[hand])]
+
+
+@kernel
+def _add_deals(subsets: Places, outcomes: Bytes, weights: Numbers, counts: Numbers) -> None:
+    """Count each deal, under its outcome, for the class of each of its subsets."""
+    for deal in range(len(outcomes)):
+        outcome, weight = outcomes[deal], weights[deal]
+        for mask in range(len(subsets)):
+            counts[u32(subsets[mask, deal]), outcome] += weight

@@ -10,13 +10,13 @@ from banco import progress
 from banco.cards.card import Hand, Notation
 from banco.errors import too_large
 from banco.kinds.draw.results import HoldLine, HoldList
-from banco.kinds.draw.solver import Solver
+from banco.kinds.draw.solution import DrawSolution
 from banco.kinds.draw.strategy.following import Following, follow
-from banco.kinds.draw.strategy.holds import Indexes, Kinds
+from banco.kinds.draw.strategy.holds import HoldPatterns, Indexes
 from banco.kinds.draw.strategy.legend import legend
-from banco.kinds.draw.strategy.lines import Line, candidates
-from banco.kinds.draw.strategy.sample import Sample, take_sample
-from banco.kinds.draw.strategy.search import Search
+from banco.kinds.draw.strategy.lines import ListLine, candidates
+from banco.kinds.draw.strategy.sample import DealSample, take_sample
+from banco.kinds.draw.strategy.search import ListSearch
 from banco.kinds.draw.supersets import Supersets
 from banco.rules.game import Game
 
@@ -25,21 +25,25 @@ PLAIN = 1.1  # the most effort of a line in the first list tried
 MOST_DEALS = 4_000_000
 
 
-def hold_list(game: Game, solver: Solver) -> HoldList:
-    ranking, tables, notation = solver.ranking, solver.tables, game.play.notation
-    if (kinds_of_deal := len(tables.deals[0])) > MOST_DEALS:
+def hold_list(game: Game, solution: DrawSolution) -> HoldList:
+    ranking, tables, notation = solution.ranking, solution.tables, game.play.notation
+    if (kinds_of_deal := len(tables.deals)) > MOST_DEALS:
         remedy = "Use fewer ranks or suits, or ask `banco advise` about one hand."
         raise too_large(f"a list for {kinds_of_deal:,} kinds of deal, past the limit of {MOST_DEALS:,}", remedy)
-    kinds = Kinds(tables)
-    parts = {wilds: np.flatnonzero(kinds.wilds == wilds) for wilds in np.unique(kinds.wilds).tolist()}
-    samples = {wilds: take_sample(solver, kinds, deals) for wilds, deals in parts.items()}
+    patterns = HoldPatterns(tables)
+    parts = {wilds: np.flatnonzero(patterns.wilds == wilds) for wilds in np.unique(patterns.wilds).tolist()}
+    samples = {}
+    with progress.track("Choosing deals to compare lists on", kinds_of_deal) as advance:
+        for wilds, deals in parts.items():
+            samples[wilds] = take_sample(solution, patterns, deals)
+            advance(len(deals))
     price = PRICE * max(1, 1 + sum(float(sample.best.sum()) for sample in samples.values()))
-    chart: dict[HoldLine, Line] = {}
+    chart: dict[HoldLine, ListLine] = {}
     ev = best_ev = Fraction(0)
     with progress.track("Ranking the holds", kinds_of_deal) as advance:
         for wilds, deals in parts.items():
             lines = _choose_lines(tables, samples[wilds], wilds, price, notation)
-            play = follow(solver, kinds, lines, deals)
+            play = follow(solution, patterns, lines, deals)
             ev, best_ev = ev + play.ev, best_ev + play.best_ev
             chart.update(_shown(tables, lines, deals, play))
             advance(len(deals))
@@ -48,33 +52,38 @@ def hold_list(game: Game, solver: Solver) -> HoldList:
     )
 
 
-def _choose_lines(tables: Supersets, sample: Sample, wilds: int, price: float, notation: Notation) -> list[Line]:
+def _choose_lines(
+    tables: Supersets, sample: DealSample, wilds: int, price: float, notation: Notation
+) -> list[ListLine]:
     lines, members = zip(*candidates(tables, sample, wilds, notation), strict=True)
     efforts = np.array([line.effort for line in lines])
     return [
-        lines[line] for line in Search(sample, members, price * efforts).best(np.flatnonzero(efforts < PLAIN).tolist())
+        lines[line]
+        for line in ListSearch(sample, members, price * efforts).best(np.flatnonzero(efforts < PLAIN).tolist())
     ]
 
 
-def _shown(tables: Supersets, lines: list[Line], deals: Indexes, play: Following) -> Iterator[tuple[HoldLine, Line]]:
+def _shown(
+    tables: Supersets, lines: list[ListLine], deals: Indexes, play: Following
+) -> Iterator[tuple[HoldLine, ListLine]]:
     """The lines that play some deal. An example is a deal that its line plays as well as can be, if there is one."""
-    ranking, (indexes, weights) = tables.ranking, tables.deals
+    ranking, weights = tables.ranking, tables.deals.weights
     for place in np.unique(play.places).tolist():
         line, played = lines[place], np.flatnonzero(play.places == place)
         examples = played[play.right[played]] if play.right[played].any() else played
         example = examples[len(examples) // 2]
-        kept, discards = _cards(tables, indexes[deals[example]], play.holds[example])
+        kept, discards = _cards(tables, deals[example], play.holds[example])
         chance = int(weights[deals[played]].sum()) / comb(ranking.deck.size, ranking.cards)
         yield HoldLine(line.wilds + line.dropped, line.words, kept, discards, chance), line
 
 
-def _cards(tables: Supersets, hand: int, hold: int) -> tuple[Hand, Hand]:
+def _cards(tables: Supersets, deal: int, hold: int) -> tuple[Hand, Hand]:
     """Those kept and those discarded. Where suits play no part, they take turns."""
     deck = tables.ranking.deck
     left = list(deck.counts)
     kept: list[int] = []
     discards: list[int] = []
-    for place, symbol in enumerate(tables.hands[hand].tolist()):
+    for place, symbol in enumerate(tables.deals.hands[deal].tolist()):
         free = [face for face in np.flatnonzero(tables.symbols.of_face == symbol).tolist() if left[face]]
         face = min(free, key=lambda face: (face - place) % len(deck.suits))
         left[face] -= 1

@@ -9,9 +9,8 @@ import numpy as np
 from banco.cards.card import Card, Notation
 from banco.cards.notation import SUIT_NAMES, spell
 from banco.kinds.draw.strategy.holds import Flags, Holds, bits
-from banco.kinds.draw.strategy.shapes import Shape, counted, high_ranks
-from banco.kinds.draw.supersets import Numbers
-from banco.kinds.draw.symmetry import suit_families
+from banco.kinds.draw.strategy.shapes import HoldShape, high_ranks, so_many
+from banco.kinds.draw.symmetry import Numbers, suit_families
 from banco.ranking.ranking import Ranking
 from banco.ranking.symbols import Symbols
 
@@ -19,7 +18,7 @@ MOST_BOUNDS = 16  # ranks that conditions on one shape may name
 
 
 @dataclass(frozen=True)
-class Condition:
+class HoldCondition:
     """A hold meets it if `measure` is from `least` to `most`."""
 
     words: str
@@ -34,13 +33,13 @@ class Condition:
         return (self.least <= measured) & (measured <= self.most)
 
 
-class Conditions:
+class HoldConditions:
     def __init__(self, ranking: Ranking, symbols: Symbols, notation: Notation) -> None:
         self.ranking, self.high = ranking, high_ranks(ranking)
         self._suits = list(_suit_conditions(ranking, symbols, notation))
         self._names = rank_names(ranking, notation)
 
-    def topics(self, shape: Shape, wanted: Holds) -> list[list[Condition]]:
+    def topics(self, shape: HoldShape, wanted: Holds) -> list[list[HoldCondition]]:
         """What could pick out some of the `wanted` holds of a shape. A line has at most one condition of a topic."""
         naturals = int(wanted.naturals[0])
         if not naturals:
@@ -55,16 +54,16 @@ class Conditions:
             topics.append(list(_totals(wanted)))
         return [*topics, list(self._ranks(wanted))]
 
-    def _high_cards(self, naturals: int) -> Iterator[Condition]:
+    def _high_cards(self, naturals: int) -> Iterator[HoldCondition]:
         def count(holds: Holds) -> Numbers:
             return holds.count(self.high)
 
         for number in range(naturals + 1):
-            yield Condition(counted(number, "high card"), count, number, number, 0.2, "high")
+            yield HoldCondition(so_many(number, "high card"), count, number, number, 0.2, "high")
             if 0 < number < naturals:
-                yield Condition(f"{number} or more high cards", count, number, naturals, 0.22, "high")
+                yield HoldCondition(f"{number} or more high cards", count, number, naturals, 0.22, "high")
 
-    def _ranks(self, wanted: Holds) -> Iterator[Condition]:
+    def _ranks(self, wanted: Holds) -> Iterator[HoldCondition]:
         names = self._names
         top, one_rank = len(names) - 1, bool((wanted.lowest == wanted.highest).all())
         bounds = np.unique([wanted.lowest, wanted.highest]).tolist()
@@ -78,48 +77,48 @@ class Conditions:
             yield _within(f"{names[rank]} or higher" if one_rank else f"none below {names[rank]}", rank, top, 0.3)
             yield _within(f"{names[rank]} or lower" if one_rank else f"none above {names[rank]}", 0, rank, 0.3)
             if not one_rank:
-                words = f"top card {names[rank]}{' or higher' * (rank < top)}"
-                yield Condition(words, lambda holds: holds.highest, rank, top, 0.35)
+                words = f"top card {names[rank]} or higher" if rank < top else f"top card {names[rank]}"
+                yield HoldCondition(words, lambda holds: holds.highest, rank, top, 0.35)
 
 
 def rank_names(ranking: Ranking, notation: Notation) -> list[str]:
     return [spell(Card(rank), notation) for rank in ranking.deck.ranks]
 
 
-def _within(words: str, low: int, high: int, effort: float) -> Condition:
+def _within(words: str, low: int, high: int, effort: float) -> HoldCondition:
     def within(holds: Holds) -> Flags:
         return (low <= holds.lowest) & (holds.highest <= high)
 
-    return Condition(words, within, 1, 1, effort)
+    return HoldCondition(words, within, 1, 1, effort)
 
 
-def _gaps(wanted: Holds) -> Iterator[Condition]:
+def _gaps(wanted: Holds) -> Iterator[HoldCondition]:
     for gaps in np.unique(wanted.gaps).tolist():
-        yield Condition(counted(gaps, "gap"), lambda holds: holds.gaps, gaps, gaps, 0.2, "gap")
+        yield HoldCondition(so_many(gaps, "gap"), lambda holds: holds.gaps, gaps, gaps, 0.2, "gap")
         if gaps:
-            yield Condition(f"at most {counted(gaps, 'gap')}", lambda holds: holds.gaps, 0, gaps, 0.22, "gap")
+            yield HoldCondition(f"at most {so_many(gaps, 'gap')}", lambda holds: holds.gaps, 0, gaps, 0.22, "gap")
 
 
-def _totals(wanted: Holds) -> Iterator[Condition]:
+def _totals(wanted: Holds) -> Iterator[HoldCondition]:
     for low, high in combinations_with_replacement(np.unique(wanted.total).tolist(), 2):
         words, effort = (f"total {low}", 0.2) if low == high else (f"total {low} to {high}", 0.25)
-        yield Condition(words, lambda holds: holds.total, low, high, effort, "total")
+        yield HoldCondition(words, lambda holds: holds.total, low, high, effort, "total")
 
 
-def _suit_conditions(ranking: Ranking, symbols: Symbols, notation: Notation) -> Iterator[Condition]:
+def _suit_conditions(ranking: Ranking, symbols: Symbols, notation: Notation) -> Iterator[HoldCondition]:
     """Only those that the solver's deals can answer: it merges suits that no row tells apart."""
     deck, families = ranking.deck, suit_families(ranking)
     faces = np.flatnonzero((symbols.of_face >= 0) & ~np.array(deck.wild))
     suits, standing_for = faces % len(deck.suits), symbols.faces[symbols.of_face[faces]] % len(deck.suits)
     if len(deck.suits) > 1 and (suits == standing_for).all():
-        yield Condition("suited", lambda holds: holds.suits & (holds.suits - 1), 0, 0, 0.2, "suited")
-        yield Condition("unsuited", lambda holds: holds.suits & (holds.suits - 1) > 0, 1, 1, 0.25, "suited")
+        yield HoldCondition("suited", lambda holds: holds.suits & (holds.suits - 1), 0, 0, 0.2, "suited")
+        yield HoldCondition("unsuited", lambda holds: holds.suits & (holds.suits - 1) > 0, 1, 1, 0.25, "suited")
     for family in families if len(families) > 1 else ():
         if (np.isin(suits, family) == np.isin(standing_for, family)).all():
             yield _in_suits(ranking, family, notation)
 
 
-def _in_suits(ranking: Ranking, family: list[int], notation: Notation) -> Condition:
+def _in_suits(ranking: Ranking, family: list[int], notation: Notation) -> HoldCondition:
     known = SUIT_NAMES["en" if notation == "letters" else notation]
     names = (known.get(ranking.deck.suits[suit], ranking.deck.suits[suit]) for suit in family)
-    return Condition(f"only {' or '.join(names)}", lambda holds: holds.suits & ~bits(family), 0, 0, 0.3)
+    return HoldCondition(f"only {' or '.join(names)}", lambda holds: holds.suits & ~bits(family), 0, 0, 0.3)

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from itertools import permutations
 from math import comb, factorial
 
 import numpy as np
 
-from banco.kinds.draw.solver import BATCH, Solver
-from banco.kinds.draw.strategy.holds import Flags, Indexes, Kinds
-from banco.kinds.draw.strategy.lines import Line
-from banco.kinds.draw.supersets import Numbers
+from banco import progress
+from banco.kinds.draw.solution import DrawSolution
+from banco.kinds.draw.strategy.holds import Flags, HoldPatterns, Indexes
+from banco.kinds.draw.strategy.lines import ListLine
+from banco.kinds.draw.supersets import BATCH
+from banco.kinds.draw.symmetry import Numbers
 
 
 @dataclass(frozen=True)
@@ -26,16 +28,17 @@ class Following:
     best_ev: Fraction
 
 
-def follow(solver: Solver, kinds: Kinds, lines: Sequence[Line], deals: Indexes) -> Following:
+def follow(solution: DrawSolution, patterns: HoldPatterns, lines: Sequence[ListLine], deals: Indexes) -> Following:
     """Of the holds that fit the first line, the one with the highest cards is kept, and then the leftmost."""
-    ranking, (indexes, weights) = solver.ranking, solver.tables.deals
-    places = np.full(len(kinds.holds), len(lines))
+    ranking, weights = solution.ranking, solution.tables.deals.weights
+    places = np.full(len(patterns.holds), len(lines))
     for place in reversed(range(len(lines))):
-        places[lines[place].fits(kinds.holds)] = place
-    preference = places * (kinds.holds.height.max() + 1) - kinds.holds.height  # the least is kept
+        places[lines[place].fits(patterns.holds)] = place
+    preference = places * (patterns.holds.height.max() + 1) - patterns.holds.height  # the least is kept
     played, total, best = [], 0, 0
     for some in np.array_split(deals, len(deals) // BATCH + 1):
-        found, values = kinds.of(some), solver.values(indexes[some])
+        progress.check()
+        found, values = patterns.of(some), solution.values(solution.tables.deals[some])
         ranked, top = preference.take(found), values.max(axis=1)
         first = np.arange(len(some)), ranked.argmin(axis=1)
         played.append((places[found[first]], first[1], values[first] == top))
@@ -43,7 +46,7 @@ def follow(solver: Solver, kinds: Kinds, lines: Sequence[Line], deals: Indexes) 
         deal, hold = np.nonzero(orders)
         total += _exact_sum(values[deal, hold], weights[some][deal], orders[deal, hold])
         best += _exact_sum(top, weights[some])
-    whole = solver.unit * solver.common * comb(ranking.deck.size, ranking.cards)
+    whole = solution.unit * solution.common * comb(ranking.deck.size, ranking.cards)
     by_line, holds, right = map(np.concatenate, zip(*played, strict=True))
     return Following(by_line, holds, right, Fraction(total, whole * factorial(ranking.cards)), Fraction(best, whole))
 
@@ -59,7 +62,7 @@ def _orders(tied: Flags) -> Numbers:
     return np.array([_leftmost(holds, tied.shape[1].bit_length() - 1) for holds in sets.tolist()])[which]
 
 
-@cache
+@lru_cache(maxsize=4096)
 def _leftmost(tied: int, cards: int) -> list[int]:
     holds, wins = [hold for hold in range(2**cards) if tied >> hold & 1], [0] * 2**cards
     for order in permutations(range(cards)):

@@ -1,4 +1,4 @@
-"""What a line can ask about the cards held. Holds that no line can tell apart are one *kind*."""
+"""What a line can ask about the cards held. Holds that no line can tell apart are one *pattern*."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from banco.cards.card import PIPS
 from banco.cards.deck import Deck
-from banco.kinds.draw.supersets import Numbers, Supersets
-from banco.kinds.draw.symmetry import suit_families
+from banco.kinds.draw.supersets import Supersets
+from banco.kinds.draw.symmetry import Numbers, suit_families
 from banco.ranking.multisets import Multisets, list_multisets
 from banco.ranking.picks import views
 from banco.ranking.ranking import Ranking
@@ -107,12 +107,12 @@ def as_number(digits: NDArray[np.integer], base: int) -> Numbers:
     return number
 
 
-class Kinds:
-    """The kind of every hold of every deal. Here a deal is an index into `tables.deals`."""
+class HoldPatterns:
+    """The pattern of every hold of every deal. Here a deal is an index into `tables.deals`."""
 
     def __init__(self, tables: Supersets) -> None:
         ranking, symbols = tables.ranking, tables.symbols
-        self._terms, self._hands = tables.terms, tables.hands[tables.deals[0]]
+        self._terms, self._hands = tables.terms, tables.deals.hands
         parts = [
             np.zeros((1, 0), np.int16),
             *(list_multisets(symbols.counts, size) for size in range(1, ranking.cards)),
@@ -122,11 +122,11 @@ class Kinds:
             for part in (*parts, self._hands)
         ]
         every = Holds(ranking.deck, np.concatenate(faces))
-        _, first, kinds = np.unique(_keys(ranking, every), return_index=True, return_inverse=True)
+        _, first, patterns = np.unique(_keys(ranking, every), return_index=True, return_inverse=True)
         self.holds = every[first]
-        self._of_whole = kinds[-len(self._hands) :]
-        self._of_part = np.zeros(len(tables.counts), np.intp)
-        self._of_part[np.concatenate([self._numbers(part) for part in parts])] = kinds[: -len(self._hands)]
+        self._of_whole = patterns[-len(self._hands) :]
+        self._of_part = np.zeros(len(tables.classes), np.intp)
+        self._of_part[np.concatenate([self._numbers(part) for part in parts])] = patterns[: -len(self._hands)]
         self.wilds = (self.holds.size - self.holds.naturals)[self._of_whole]  # of each deal
 
     def of(self, deals: Indexes) -> Indexes:
@@ -136,9 +136,9 @@ class Kinds:
         for mask in range(1, len(numbers) - 1):
             last = mask.bit_length() - 1
             numbers[mask] = numbers[mask - 2**last] + self._terms[mask.bit_count() - 1].take(hands[:, last])
-        kinds = self._of_part.take(numbers.T)
-        kinds[:, -1] = self._of_whole[deals]
-        return kinds
+        patterns = self._of_part.take(numbers.T)
+        patterns[:, -1] = self._of_whole[deals]
+        return patterns
 
     def _numbers(self, parts: Multisets) -> Numbers:
         return np.asarray(self._terms[np.arange(parts.shape[1]), parts].sum(axis=1))

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from banco.cards.card import Notation
 from banco.kinds.draw.strategy.conditions import rank_names
-from banco.kinds.draw.strategy.lines import Line
+from banco.kinds.draw.strategy.lines import ListLine
 from banco.kinds.draw.strategy.shapes import high_ranks
 from banco.ranking.ranking import Ranking
 
 
-def legend(ranking: Ranking, lines: Sequence[Line], notation: Notation) -> dict[str, str]:
+def legend(ranking: Ranking, lines: Sequence[ListLine], notation: Notation) -> dict[str, str]:
     deck, names = ranking.deck, rank_names(ranking, notation)
     used = {line.shape.term for line in lines} | {condition.term for line in lines for condition in line.conditions}
     sets = ", ".join(dict.fromkeys(line.shape.words for line in lines if line.shape.term == "set"))
@@ -31,7 +31,8 @@ def legend(ranking: Ranking, lines: Sequence[Line], notation: Notation) -> dict[
     entries = dict(entry for term, entry in terms.items() if term in used)
     if deck.wild_count:
         wild = [f"every {name}" for rank, name in zip(deck.ranks, names, strict=True) if rank in deck.wild_ranks]
-        wild += ["every joker"] * bool(deck.counts[-1])
+        if deck.counts[-1]:
+            wild.append("every joker")
         unless = ", unless the line says otherwise" if any(line.dropped for line in lines) else ""
         entries["Wild cards"] = (
             f"{' and '.join(wild)}. Hold them all{unless}. They count toward a hand, standing for any card; "

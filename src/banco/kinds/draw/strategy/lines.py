@@ -6,29 +6,30 @@ from itertools import chain, combinations, islice, product, repeat
 
 import numpy as np
 
+from banco import progress
 from banco.cards.card import Notation
-from banco.kinds.draw.strategy.conditions import Condition, Conditions
+from banco.kinds.draw.strategy.conditions import HoldCondition, HoldConditions
 from banco.kinds.draw.strategy.holds import Flags, Holds, Indexes
-from banco.kinds.draw.strategy.sample import Sample
-from banco.kinds.draw.strategy.shapes import Shape, counted, only_wilds, shapes
+from banco.kinds.draw.strategy.sample import DealSample
+from banco.kinds.draw.strategy.shapes import HoldShape, only_wilds, shapes, so_many
 from banco.kinds.draw.supersets import Supersets
 
-Fitted = tuple["Line", Indexes]  # with the holds that it fits
+Fitted = tuple["ListLine", Indexes]  # with the holds that it fits
 
 # The most that each plain line gets, in their order of use. The rest get only themselves.
 VARIANTS = [300] * 25 + [40] * 25
 
 
 @dataclass(frozen=True)
-class Line:
-    shape: Shape
+class ListLine:
+    shape: HoldShape
     wilds: int  # held
     dropped: int = 0  # wild cards dealt but not held
-    conditions: tuple[Condition, ...] = ()
+    conditions: tuple[HoldCondition, ...] = ()
 
     @property
     def words(self) -> str:
-        dropping = [f"discarding {counted(self.dropped, 'wild card')}"] if self.dropped else []
+        dropping = [f"discarding {so_many(self.dropped, 'wild card')}"] if self.dropped else []
         return ", ".join([self.shape.words, *(condition.words for condition in self.conditions), *dropping])
 
     @property
@@ -43,11 +44,11 @@ class Line:
         return fits
 
 
-def candidates(tables: Supersets, sample: Sample, wilds: int, notation: Notation) -> list[Fitted]:
+def candidates(tables: Supersets, sample: DealSample, wilds: int, notation: Notation) -> list[Fitted]:
     """For deals with `wilds` wild cards: the line that fits them all, then lines that fit some best hold."""
-    holds, wanted, conditions = sample.holds, sample.wanted, Conditions(tables.ranking, tables.symbols, notation)
+    holds, wanted, conditions = sample.holds, sample.wanted, HoldConditions(tables.ranking, tables.symbols, notation)
     plain = (
-        Line(shape, held, wilds - held)
+        ListLine(shape, held, wilds - held)
         for held in np.unique((holds.size - holds.naturals)[wanted > 0]).tolist()
         for shape in shapes(tables.ranking, tables.reached.tolist(), held)
     )
@@ -60,7 +61,7 @@ def candidates(tables: Supersets, sample: Sample, wilds: int, notation: Notation
         for (line, members), most in zip(useful, chain(VARIANTS, repeat(1)), strict=False)
         for variant, fits in islice(_variants(line, conditions, holds[members], wanted[members] > 0), most)
     )
-    last = Line(only_wilds(wilds), wilds)
+    last = ListLine(only_wilds(wilds), wilds)
     return [(last, np.flatnonzero(last.fits(holds))), *_easiest(variants)]
 
 
@@ -72,8 +73,11 @@ def _easiest(fitted: Iterable[Fitted]) -> list[Fitted]:
     return list(distinct.values())
 
 
-def _variants(line: Line, conditions: Conditions, holds: Holds, wanted: Flags) -> Iterator[tuple[Line, Flags]]:
+def _variants(
+    line: ListLine, conditions: HoldConditions, holds: Holds, wanted: Flags
+) -> Iterator[tuple[ListLine, Flags]]:
     """Of those that fit the same wanted holds, the easiest, and any that fits fewer others."""
+    progress.check()
     yield line, np.ones(len(holds), np.bool_)
     topics = conditions.topics(line.shape, holds[wanted])
     met = {condition: condition.met(holds) for topic in topics for condition in topic}

@@ -7,8 +7,10 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from banco.kinds.draw.solver import BATCH, Solver
-from banco.kinds.draw.strategy.holds import Holds, Indexes, Kinds
+from banco import progress
+from banco.kinds.draw.solution import DrawSolution
+from banco.kinds.draw.strategy.holds import HoldPatterns, Holds, Indexes
+from banco.kinds.draw.supersets import BATCH
 
 Floats = NDArray[np.float64]
 
@@ -17,11 +19,11 @@ STEPS = 30  # of a value's logarithm: values within about 3% of one another coun
 
 
 @dataclass(frozen=True)
-class Sample:
+class DealSample:
     """Each deal's holds are in the order in which a line prefers them. Money is in stakes, times the deal's chance."""
 
     holds: Holds
-    kinds: Indexes  # [deal, hold]: into `holds`
+    patterns: Indexes  # [deal, hold]: into `holds`
     losses: Floats  # [deal, hold]: against the best hold
     best: Floats  # [deal]
     chances: Floats  # [deal]
@@ -30,29 +32,31 @@ class Sample:
     def wanted(self) -> Floats:
         """[hold]: the chance that it is a best hold."""
         deals, places = np.nonzero(self.losses == 0)
-        return np.asarray(np.bincount(self.kinds[deals, places], self.chances[deals], len(self.holds)), np.float64)
+        return np.asarray(np.bincount(self.patterns[deals, places], self.chances[deals], len(self.holds)), np.float64)
 
 
-def take_sample(solver: Solver, kinds: Kinds, deals: Indexes) -> Sample:
-    ranking, (indexes, weights) = solver.ranking, solver.tables.deals
-    stake = float(solver.unit * solver.common)
-    chosen, stands_for = _choose(_strata(solver, indexes[deals], stake))
+def take_sample(solution: DrawSolution, patterns: HoldPatterns, deals: Indexes) -> DealSample:
+    ranking, weights = solution.ranking, solution.tables.deals.weights
+    stake = float(solution.unit * solution.common)
+    chosen, stands_for = _choose(_strata(solution, deals, stake))
     deals = deals[chosen]
     chances = stands_for * weights[deals] / comb(ranking.deck.size, ranking.cards)
-    found = kinds.of(deals)
-    highest_first = np.argsort(-kinds.holds.height[found], axis=1, kind="stable")
+    found = patterns.of(deals)
+    highest_first = np.argsort(-patterns.holds.height[found], axis=1, kind="stable")
     present, found = np.unique(np.take_along_axis(found, highest_first, 1), return_inverse=True)
-    values = np.take_along_axis(solver.values(indexes[deals]), highest_first, 1)
+    values = np.take_along_axis(solution.values(solution.tables.deals[deals]), highest_first, 1)
     best = values.max(axis=1)
     losses = (best[:, None] - values) * (chances[:, None] / stake)
-    return Sample(kinds.holds[present], found.reshape(values.shape), losses, best * chances / stake, chances)
+    return DealSample(patterns.holds[present], found.reshape(values.shape), losses, best * chances / stake, chances)
 
 
-def _strata(solver: Solver, indexes: Indexes, stake: float) -> Indexes:
+def _strata(solution: DrawSolution, deals: Indexes, stake: float) -> Indexes:
     """Deals share a stratum if their two best holds are worth about the same, so a rare dilemma gets its own."""
-    batches = np.array_split(indexes, len(indexes) // BATCH + 1)
-    two_best = np.concatenate([np.sort(solver.values(batch), axis=1)[:, -2:] / stake for batch in batches])
-    steps = np.round(STEPS * np.arcsinh(two_best + 1)).astype(np.int64)
+    two_best = []
+    for some in np.array_split(deals, len(deals) // BATCH + 1):
+        progress.check()
+        two_best.append(np.sort(solution.values(solution.tables.deals[some]), axis=1)[:, -2:] / stake)
+    steps = np.round(STEPS * np.arcsinh(np.concatenate(two_best) + 1)).astype(np.int64)
     return np.unique(steps[:, 0] * (np.ptp(steps) + 1) + steps[:, 1], return_inverse=True)[1]
 
 

@@ -12,9 +12,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from banco import progress
 from banco.jit import kernel
 from banco.kinds.draw.strategy.holds import Indexes
-from banco.kinds.draw.strategy.sample import Floats, Sample
+from banco.kinds.draw.strategy.sample import DealSample, Floats
 
 Lines = tuple[int, ...]
 
@@ -24,15 +25,17 @@ MOST_TRIALS = 600
 
 
 @dataclass(frozen=True)
-class Plan:
+class Draft:
+    """A list, and how it plays the sample."""
+
     lines: Lines
     places: Indexes  # [deal]: of the line that plays it
     losses: Floats  # [deal]
     cost: float
 
 
-class Search:
-    def __init__(self, sample: Sample, members: Sequence[Indexes], prices: Floats) -> None:
+class ListSearch:
+    def __init__(self, sample: DealSample, members: Sequence[Indexes], prices: Floats) -> None:
         """`members` are the sample's holds that each candidate fits."""
         self._sample, self._members, self._prices = sample, members, prices
         self._slack = prices[LAST] / 1000  # costs closer than this are equal
@@ -46,52 +49,52 @@ class Search:
         """Starts from the `plain` lines in their order of worth: from an empty list it finds odd ones."""
         floor = self._worth(LAST)
         seeds = sorted((line for line in plain if self._worth(line) > floor), key=self._worth, reverse=True)
-        return self._tidied(self._improved(self._pruned(self._plan((*seeds, LAST))))).lines
+        return self._tidied(self._improved(self._pruned(self._draft((*seeds, LAST))))).lines
 
-    def _pruned(self, plan: Plan) -> Plan:
+    def _pruned(self, draft: Draft) -> Draft:
         """Without the lines that do not pay their price."""
-        playing = (plan.lines[place] for place in np.unique(plan.places))
-        plan = self._plan((*_without(tuple(playing), LAST), LAST))
-        for line in plan.lines[-2::-1]:
-            plan = min(plan, self._plan(_without(plan.lines, line)), key=lambda plan: plan.cost)
-        return plan
+        playing = (draft.lines[place] for place in np.unique(draft.places))
+        draft = self._draft((*_without(tuple(playing), LAST), LAST))
+        for line in draft.lines[-2::-1]:
+            draft = min(draft, self._draft(_without(draft.lines, line)), key=lambda draft: draft.cost)
+        return draft
 
-    def _improved(self, plan: Plan) -> Plan:
+    def _improved(self, draft: Draft) -> Draft:
         """Go round the lines, trying changes to each, until none helps."""
-        gains = np.zeros((len(plan.lines), len(self._prices)))
-        self._add_gains(np.arange(len(plan.places)), plan, gains)
-        plan, gains = self._grown(plan, gains)
+        gains = np.zeros((len(draft.lines), len(self._prices)))
+        self._add_gains(np.arange(len(draft.places)), draft, gains)
+        draft, gains = self._grown(draft, gains)
         place = failures = 0
         for _ in range(MOST_TRIALS):
-            if failures >= len(plan.lines) - 1:
+            if failures >= len(draft.lines) - 1:
                 break
-            place, failures = (place - 1) % (len(plan.lines) - 1), failures + 1
-            for changed in self._changes(plan, place):
-                trial = self._grown(changed, self._gains(changed, plan, gains), plan.lines[place])
-                if trial[0].cost < plan.cost - self._slack:
-                    (plan, gains), failures = trial, 0
+            place, failures = (place - 1) % (len(draft.lines) - 1), failures + 1
+            for changed in self._changes(draft, place):
+                trial = self._grown(changed, self._gains(changed, draft, gains), draft.lines[place])
+                if trial[0].cost < draft.cost - self._slack:
+                    (draft, gains), failures = trial, 0
                     break
-        return plan
+        return draft
 
-    def _changes(self, plan: Plan, place: int) -> Iterator[Plan]:
+    def _changes(self, draft: Draft, place: int) -> Iterator[Draft]:
         """Ways to clear a line's place, so that it can be dropped, moved, split, or merged with the next like it."""
-        line = plan.lines[place]
-        others = _without(plan.lines, line)
-        yield self._plan(others)
+        line = draft.lines[place]
+        others = _without(draft.lines, line)
+        yield self._draft(others)
         # Lower down: past the first line that competes for its deals, and past them all.
-        taken = plan.places == place
+        taken = draft.places == place
         rivals = [at for at in range(place, len(others) - 1) if taken[self._play(others[at])[0]].any()]
         for at in dict.fromkeys([*rivals[:1], *rivals[-1:]]):
-            yield self._plan((*others[: at + 1], line, *others[at + 1 :]))
+            yield self._draft((*others[: at + 1], line, *others[at + 1 :]))
         alike = (other for other in others[place:-1] if np.isin(self._members[line], self._members[other]).any())
-        yield from (self._plan(_without(others, other)) for other in islice(alike, 1))
+        yield from (self._draft(_without(others, other)) for other in islice(alike, 1))
 
-    def _grown(self, plan: Plan, gains: Floats, lowered: int = LAST) -> tuple[Plan, Floats]:
+    def _grown(self, draft: Draft, gains: Floats, lowered: int = LAST) -> tuple[Draft, Floats]:
         """Put in or move up the best line, for as long as one pays. One just `lowered` may not go first."""
-        while len(plan.lines) < MOST_LINES:
+        while len(draft.lines) < MOST_LINES:
             prices = self._prices.copy()
-            prices[list(plan.lines)] = self._slack
-            prices[list({LAST, lowered} & set(plan.lines))] = np.inf
+            prices[list(draft.lines)] = self._slack
+            prices[list({LAST, lowered} & set(draft.lines))] = np.inf
             profits = gains.copy()
             for place in reversed(range(len(profits) - 1)):
                 profits[place] += profits[place + 1]
@@ -99,35 +102,36 @@ class Search:
             place, line = map(int, np.unravel_index(profits.argmax(), profits.shape))
             if profits[place, line] <= 0:
                 break
-            grown = self._plan((*plan.lines[:place], line, *_without(plan.lines[place:], line)))
-            if grown.cost >= plan.cost:  # only by rounding
+            grown = self._draft((*draft.lines[:place], line, *_without(draft.lines[place:], line)))
+            if grown.cost >= draft.cost:  # only by rounding
                 break
-            plan, gains, lowered = grown, self._gains(grown, plan, gains), LAST
-        return plan, gains
+            draft, gains, lowered = grown, self._gains(grown, draft, gains), LAST
+        return draft, gains
 
-    def _tidied(self, plan: Plan) -> Plan:
+    def _tidied(self, draft: Draft) -> Draft:
         """With each line as near as it may be, at no cost, to its place by worth, and then by rarity."""
-        worth = {line: (round(self._worth(line), 9), -len(self._play(line)[0])) for line in plan.lines[:-1]}
-        for line in 2 * sorted(worth, key=worth.__getitem__, reverse=True):
-            others, now = _without(plan.lines, line), plan.lines.index(line)
+        worth = {line: (round(self._worth(line), 9), -len(self._play(line)[0])) for line in draft.lines[:-1]}
+        for line in 2 * sorted(worth, key=worth.__getitem__, reverse=True):  # twice, since one move can free another
+            others, now = _without(draft.lines, line), draft.lines.index(line)
             due = sum(value > worth[line] for value in worth.values())
             step = 1 if due < now else -1
-            trials = (self._plan((*others[:place], line, *others[place:])) for place in range(due, now, step))
-            plan = next((trial for trial in trials if trial.cost <= plan.cost + self._slack), plan)
-        return plan
+            trials = (self._draft((*others[:place], line, *others[place:])) for place in range(due, now, step))
+            draft = next((trial for trial in trials if trial.cost <= draft.cost + self._slack), draft)
+        return draft
 
-    def _plan(self, lines: Lines) -> Plan:
+    def _draft(self, lines: Lines) -> Draft:
+        progress.check()
         places, losses = np.empty(len(self._sample.best), np.intp), np.empty_like(self._sample.best)
         for place in reversed(range(len(lines))):
             deals, lost = self._play(lines[place])
             places[deals], losses[deals] = place, lost
-        return Plan(lines, places, losses, float(losses.sum() + self._prices.take(lines).sum()))
+        return Draft(lines, places, losses, float(losses.sum() + self._prices.take(lines).sum()))
 
     def _play_afresh(self, line: int) -> tuple[Indexes, Floats]:
         """The deals that a line fits, and its loss in each."""
         member = np.zeros(len(self._sample.holds), np.bool_)
         member[self._members[line]] = True
-        fits = member.take(self._sample.kinds)
+        fits = member.take(self._sample.patterns)
         deals = np.flatnonzero(fits.any(axis=1))
         return deals, self._sample.losses[deals, fits[deals].argmax(axis=1)]
 
@@ -136,19 +140,21 @@ class Search:
         deals, lost = self._play(line)
         return float((self._sample.best[deals] - lost).sum() / self._sample.chances[deals].sum())
 
-    def _gains(self, plan: Plan, known: Plan, gains: Floats) -> Floats:
+    def _gains(self, draft: Draft, known: Draft, gains: Floats) -> Floats:
         """[place, candidate]: what the candidate would save on that line's deals. `gains` are those of `known`."""
-        moved = np.flatnonzero(np.take(plan.lines, plan.places) != np.take(known.lines, known.places))
+        moved = np.flatnonzero(np.take(draft.lines, draft.places) != np.take(known.lines, known.places))
         leaving = np.zeros_like(gains)
-        self._add_gains(moved[np.isin(known.lines, plan.lines)[known.places[moved]]], known, leaving)
+        self._add_gains(moved[np.isin(known.lines, draft.lines)[known.places[moved]]], known, leaving)
         kept = dict(zip(known.lines, gains - leaving, strict=True))
-        gains = np.array([kept.get(line, np.zeros(len(self._prices))) for line in plan.lines])
-        self._add_gains(moved, plan, gains)
+        gains = np.array([kept.get(line, np.zeros(len(self._prices))) for line in draft.lines])
+        self._add_gains(moved, draft, gains)
         return gains
 
-    def _add_gains(self, deals: Indexes, plan: Plan, gains: Floats) -> None:
+    def _add_gains(self, deals: Indexes, draft: Draft, gains: Floats) -> None:
         sample = self._sample
-        _add_gains(deals, plan.places, plan.losses, sample.kinds, sample.losses, self._starts, self._fitting, gains)
+        _add_gains(
+            deals, draft.places, draft.losses, sample.patterns, sample.losses, self._starts, self._fitting, gains
+        )
 
 
 def _without(lines: Lines, line: int) -> Lines:
@@ -160,18 +166,21 @@ def _add_gains(
     deals: Indexes,
     places: Indexes,
     present: Floats,
-    kinds: Indexes,
+    patterns: Indexes,
     losses: Floats,
     starts: Indexes,
     fitting: NDArray[np.uint16],
     gains: Floats,
 ) -> None:
-    """`fitting[starts[kind] : starts[kind + 1]]` are the candidates that fit a kind. Each takes its first hold."""
+    """Add to `gains[place, candidate]` what the candidate would save, against the `present` loss, on these deals.
+
+    `fitting[starts[pattern] : starts[pattern + 1]]` are the candidates that fit a pattern. Each takes its first hold.
+    """
     last_deal = np.full(gains.shape[1], -1)
     for deal in deals:
         saved = gains[places[deal]]
-        for hold in range(kinds.shape[1]):
+        for hold in range(patterns.shape[1]):
             gain = present[deal] - losses[deal, hold]
-            for line in fitting[starts[kinds[deal, hold]] : starts[kinds[deal, hold] + 1]]:
+            for line in fitting[starts[patterns[deal, hold]] : starts[patterns[deal, hold] + 1]]:
                 saved[line] += gain * (last_deal[line] != deal)
                 last_deal[line] = deal

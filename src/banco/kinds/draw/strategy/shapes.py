@@ -9,7 +9,8 @@ import numpy as np
 
 from banco.cards.deck import Deck
 from banco.kinds.draw.strategy.holds import NO_CARD, Flags, Holds, as_number
-from banco.kinds.draw.supersets import Numbers
+from banco.kinds.draw.symmetry import Numbers
+from banco.present.figures import plural
 from banco.ranking.picks import ANY_NUMBER, named_jokers, picks, views
 from banco.ranking.ranking import Group, Ranking, Row
 
@@ -17,7 +18,7 @@ _SETS = {"pair": (2,), "three of a kind": (3,), "two pair": (2, 2), "four of a k
 
 
 @dataclass(frozen=True)
-class Shape:
+class HoldShape:
     """`size` cards that are all or part of a pick for one of `rows`."""
 
     words: str
@@ -39,11 +40,11 @@ class Shape:
         return fits
 
 
-def only_wilds(wilds: int) -> Shape:
-    return Shape(f"wild card{'s' * (wilds > 1)} alone" if wilds else "draw all", wilds, (Row("", wilds),))
+def only_wilds(wilds: int) -> HoldShape:
+    return HoldShape(f"{_wild_cards(wilds)} alone" if wilds else "draw all", wilds, (Row("", wilds),))
 
 
-def shapes(ranking: Ranking, reached: Sequence[bool], wilds: int) -> Iterator[Shape]:
+def shapes(ranking: Ranking, reached: Sequence[bool], wilds: int) -> Iterator[HoldShape]:
     """For holds with this many wild cards."""
     yield only_wilds(wilds)
     rows = tuple(row for row in ranking.rows if not row.catch_all)
@@ -52,14 +53,14 @@ def shapes(ranking: Ranking, reached: Sequence[bool], wilds: int) -> Iterator[Sh
         named = [row for row in rows if row.name == name]
         sizes = sorted({row.size for row in named})
         for size in sizes:
-            words = name if len(sizes) == 1 else f"{name} ({counted(size, 'card')})"
+            words = name if len(sizes) == 1 else f"{name} ({so_many(size, 'card')})"
             alike = tuple(row for row in rows if row.size == size)
-            yield Shape(words, size, alike, most_conditions=int(size < ranking.cards), term="made", made=name)
+            yield HoldShape(words, size, alike, most_conditions=int(size < ranking.cards), term="made", made=name)
         for size in range(wilds + 1, sizes[-1]):
             longer = tuple(row for row in named if row.size > size)
             # Players speak of drawing to runs and suits, seldom to sets or totals, and never with one card.
             effort = 0.6 * bool(named[0].groups or named[0].total) + 0.6 * (size == wilds + 1)
-            yield Shape(f"{size} to {_with_article(named[0])}", size, longer, effort, 1 if effort else 2, "to")
+            yield HoldShape(f"{size} to {_with_article(named[0])}", size, longer, effort, 1 if effort else 2, "to")
     taken = {name.casefold() for name in ranking.names}
     yield from (
         shape
@@ -68,26 +69,26 @@ def shapes(ranking: Ranking, reached: Sequence[bool], wilds: int) -> Iterator[Sh
     )
 
 
-def _plain_shapes(ranking: Ranking, wilds: int) -> Iterator[Shape]:
+def _plain_shapes(ranking: Ranking, wilds: int) -> Iterator[HoldShape]:
     """Those that need no row of their own."""
     if high := high_ranks(ranking):
         for word, ranks in (("high", high), ("low", frozenset(range(len(ranking.deck.ranks))) - high)):
-            yield Shape(f"{word} pair", 2, (Row("", 2, groups=(Group(2),), ranks=ranks),), -0.02, 0, "high")
+            yield HoldShape(f"{word} pair", 2, (Row("", 2, groups=(Group(2),), ranks=ranks),), -0.02, 0, "high")
     for words, sizes in _SETS.items():
-        yield Shape(words, sum(sizes), (Row("", sum(sizes), groups=tuple(map(Group, sizes))),), 0.01, term="set")
+        yield HoldShape(words, sum(sizes), (Row("", sum(sizes), groups=tuple(map(Group, sizes))),), 0.01, term="set")
         if not wilds:
             row = Row("", sum(sizes) + 1, groups=tuple(map(Group, (*sizes, 1))))
-            yield Shape(f"{words} and a kicker", row.size, (row,), 0.3, 1, "set")
+            yield HoldShape(f"{words} and a kicker", row.size, (row,), 0.3, 1, "set")
     totals = any(row.total for row in ranking.rows)
     for size in range(wilds + 1, ranking.cards + 1):
         others = size - wilds
         if high:
             words = _beside_wilds(others, "high card", wilds)
-            yield Shape(words, size, (Row("", size, ranks=high),), 0.02, term="high")
+            yield HoldShape(words, size, (Row("", size, ranks=high),), 0.02, term="high")
         # Several cards of no pattern say little, unless their total counts.
         effort = 0.05 if others == 1 or totals else 0.5
         most_conditions = 2 if others < 3 or totals else 0
-        yield Shape(_beside_wilds(others, "card", wilds), size, (Row("", size),), effort, most_conditions)
+        yield HoldShape(_beside_wilds(others, "card", wilds), size, (Row("", size),), effort, most_conditions)
 
 
 def high_ranks(ranking: Ranking) -> frozenset[int]:
@@ -102,12 +103,16 @@ def high_ranks(ranking: Ranking) -> frozenset[int]:
     return frozenset()
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number or 'no'} {noun}{'s' * (number != 1)}"
+def so_many(number: int, noun: str) -> str:
+    return plural(number, noun) if number else f"no {noun}s"
+
+
+def _wild_cards(wilds: int) -> str:
+    return "wild cards" if wilds > 1 else "wild card"
 
 
 def _beside_wilds(number: int, noun: str, wilds: int) -> str:
-    return f"wild card{'s' * (wilds > 1)} and {counted(number, noun)}" if wilds else counted(number, noun)
+    return f"{_wild_cards(wilds)} and {so_many(number, noun)}" if wilds else so_many(number, noun)
 
 
 def _with_article(row: Row) -> str:
