@@ -76,7 +76,7 @@ class ForwardPass(ABC):
         alive = float(self.cells.sum()) / SCALE
         bank, undecided = (0.0, alive + self.high) if self.haven else (self.high, alive)
         mean = self.rounds_ended + (undecided * self.match.rounds if undecided else 0)
-        return Ending(self.low, bank, undecided, mean, self.lost + self.floor * self.haven)
+        return Ending(self.low, bank, undecided, mean, self.lost + (self.floor if self.haven else 0))
 
     @abstractmethod
     def _play(self, most: int) -> Floats:

@@ -9,7 +9,7 @@ from banco.present.figures import one_in, plural
 from banco.present.report.plotting import AMBER, GREEN, INK, PALE, RED, SOFT, label, new_axes, short, svg
 from banco.present.report.tables import returned
 from banco.results.odds import Odds
-from banco.results.report import Report
+from banco.results.report import Report, Ruin
 from banco.results.risk import Risk
 
 if TYPE_CHECKING:
@@ -48,7 +48,8 @@ def _sources(odds: Odds) -> Iterator[Figure]:
     order = sorted(range(len(names)), key=lambda place: -weight[place])
     kept = len(order) if len(order) <= MOST_BARS + 1 else MOST_BARS - 1
     groups = [(names[place], [place]) for place in sorted(order[:kept])]
-    groups += [(plural(len(order) - kept, "other outcome"), order[kept:])] * (kept < len(order))
+    if others := order[kept:]:
+        groups.append((plural(len(others), "other outcome"), others))
     for title, caption, parts, colour in (
         ("Where the return comes from", "Each outcome's part of the return to the player.", returns, GREEN),
         ("Where the volatility comes from", "Each outcome's share of the variance.", spreads, AMBER),
@@ -114,12 +115,12 @@ def _ahead(report: Report) -> Figure:
 
 def _match(report: Report, risk: Risk) -> Iterator[Figure]:
     if len(risk.capital) > 1:
-        yield _capital(risk)
+        yield capital_figure(risk)
     if report.ruin_by_bankroll:
-        yield _ruin(report, risk)
+        yield ruin_figure(report.ruin_by_bankroll, risk)
 
 
-def _capital(risk: Risk) -> Figure:
+def capital_figure(risk: Risk) -> Figure:
     axes, rounds = new_axes(), [each.round for each in risk.capital]
     q05, q25, q50, q75, q95 = zip(
         *([*map(float, (c.q05, c.q25, c.q50, c.q75, c.q95))] for c in risk.capital), strict=True
@@ -133,18 +134,18 @@ def _capital(risk: Risk) -> Figure:
     axes.yaxis.set_major_formatter(short)
     axes.legend(ncols=3, loc="lower left", bbox_to_anchor=(0, 1))
     last = risk.capital[-1]
-    cut = last.round != risk.terms.rounds and last.player_broke + last.bank_broke < 0.99
-    caption = (
-        f"In {'money' if risk.bet else 'stakes'}. An ended match keeps its last capital."
-        + " Only the first rounds are drawn." * cut
-    )
+    caption = f"In {'money' if risk.bet else 'stakes'}. An ended match keeps its last capital."
+    if last.round != risk.terms.rounds and last.player_broke + last.bank_broke < 0.99:
+        caption += " Only the first rounds are drawn."
     return _figure(axes, "The player's capital over a match", caption)
 
 
-def _ruin(report: Report, risk: Risk) -> Figure:
-    axes, curve = new_axes(), report.ruin_by_bankroll
+def ruin_figure(curve: Sequence[Ruin], risk: Risk) -> Figure:
+    axes = new_axes()
     axes.plot([float(p.bankroll) for p in curve], [p.player_broke for p in curve], color=RED, clip_on=False)
-    if marked := risk.terms.player <= curve[-1].bankroll:
+    caption = "The chance of going broke."
+    if risk.terms.player <= curve[-1].bankroll:
+        caption += " The dot is this match."
         axes.plot(float(risk.terms.player), risk.player_broke, "o", color=INK, clip_on=False)
     top = min(max(0.01, *(1.1 * point.player_broke for point in curve)), 1)
     axes.set(
@@ -152,7 +153,7 @@ def _ruin(report: Report, risk: Risk) -> Figure:
     )
     axes.xaxis.set_major_formatter(short)
     axes.yaxis.set_major_formatter(_percent)
-    return _figure(axes, "Ruin against bankroll", "The chance of going broke." + " The dot is this match." * marked)
+    return _figure(axes, "Ruin against bankroll", caption)
 
 
 def _percent(share: float, _place: float = 0) -> str:

@@ -1,14 +1,16 @@
 """Matplotlib, made to draw the same bytes for everyone, in silence, with a user's text kept as text."""
 
 import io
-import logging
+import os
 import re
-import warnings
+import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from banco.present.terminal import harmless, width
+from banco.quiet import without_logs, without_warnings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,6 +19,8 @@ INK, SOFT, RULE = "#1b2430", "#5b6673", "#e3e7eb"
 GREEN, PALE, AMBER, RED = "#14634f", "#d3e7e0", "#b9822a", "#ad3b32"
 INCHES = 3.7
 LONGEST_LABEL = 20
+
+_DRAWING = threading.RLock()  # Matplotlib has one set of settings for the whole process
 
 _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",  # the browser sets the text, and has fonts for every script
@@ -51,18 +55,31 @@ _STYLE: dict[str, Any] = {
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    """Matplotlib complains of a home folder that it cannot write to, and of glyphs that only the browser needs."""
-    log = logging.getLogger("matplotlib")
-    level = log.level
-    log.setLevel(logging.ERROR)
-    try:
+    """All drawing happens inside this, one thread at a time. The caller's settings are back in place afterwards."""
+    # Matplotlib complains of a home folder that it cannot write to, and of glyphs that only the browser needs.
+    with (
+        _DRAWING,
+        without_logs("matplotlib", "matplotlib.font_manager"),
+        without_warnings("Glyph .* missing|Matplotlib currently does not support"),
+    ):
+        _import_matplotlib()
         from matplotlib import style
 
-        with style.context(["default", _STYLE]), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        with style.context(["default", _STYLE]):
             yield
+
+
+def _import_matplotlib() -> None:
+    """A notebook hands its MPLBACKEND down to programs that lack that backend, and the import would fail on it."""
+    if "matplotlib" in sys.modules or not os.environ.get("MPLBACKEND"):
+        return
+    backend = os.environ.pop("MPLBACKEND")
+    try:
+        import matplotlib
     finally:
-        log.setLevel(level)
+        os.environ["MPLBACKEND"] = backend
+    with suppress(ValueError):  # banco needs no backend, but the caller's own charts may
+        matplotlib.rcParams["backend"] = backend
 
 
 def new_axes(height: float = 2.35) -> "Axes":
