@@ -8,11 +8,17 @@ from importlib import import_module
 
 TITLES = {
     "dealing": "Dealing",
-    "counting": "Counting",
+    "odds": "Odds of dealt hands",
+    "draw": "Draw games",
     "blackjack": "Blackjack",
+    "table": "Table games",
+    "poker": "Poker table games",
+    "card_counting": "Card counting",
     "risk": "Risk of ruin",
-    "strategy": "Strategy lists",
+    "strategy": "Strategy lists of draw games",
+    "table_strategy": "Strategy lists of table games",
     "hands": "Hand files",
+    "workbench": "The workbench",
     "first_run": "Compiling on a first run",
 }
 

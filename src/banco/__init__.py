@@ -11,6 +11,8 @@ __version__ = "1.0.0"
 if TYPE_CHECKING:
     from banco.api.advise import advise
     from banco.api.convert import convert, read_hand
+    from banco.api.count import count
+    from banco.api.effects import effects
     from banco.api.games import games, show
     from banco.api.judge import judge, judge_deals, points
     from banco.api.loading import load_game
@@ -30,6 +32,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.advise": ["advise"],
     "api.convert": ["convert", "read_hand"],
+    "api.count": ["count"],
+    "api.effects": ["effects"],
     "api.games": ["games", "show"],
     "api.judge": ["judge", "judge_deals", "points"],
     "api.odds": ["compare", "odds", "vary"],
@@ -55,6 +59,8 @@ __all__ = [
     "advise",
     "compare",
     "convert",
+    "count",
+    "effects",
     "games",
     "judge",
     "judge_deals",

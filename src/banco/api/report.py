@@ -11,6 +11,7 @@ from functools import cache
 from banco import __version__, amounts, seeds
 from banco.amounts import UNLIMITED, Number, written
 from banco.api.break_even import with_break_even
+from banco.api.count import count_for_report
 from banco.api.loading import GameLike, load_game, with_bet, with_wager
 from banco.api.outputs import output_suffix
 from banco.api.risk import risk_from_odds, ruin_only
@@ -57,6 +58,7 @@ def report(
     author: str | None = None,
     date: object = None,
     also: GameLike | Iterable[GameLike] = (),
+    counting: bool = False,
     force: bool = False,
 ) -> Report:
     """The figures of a game's maths report. With `output`, also write it as a page (`.html`) or a workbook (`.xlsx`).
@@ -65,6 +67,7 @@ def report(
     `sample` rounds (ten million if not given) are simulated from `seed` (else the game's, else 1).
     `force` computes even what may take more than a minute. `wager` and `bet` are as for `risk`.
     `title`, `author` and `date` go on the cover as they are written. `also` are games to set beside this one.
+    `counting` adds what `effects` and `count` find, from the same number of rounds.
     """
     game = with_wager(with_bet(game, bet), wager)
     suffix = ".html" if output is None else output_suffix(output, SUFFIXES, _FORMS)
@@ -77,6 +80,8 @@ def report(
     with at("also"):
         others = [load_game(other) for other in ([also] if isinstance(also, Game | str | os.PathLike) else also)]
     kind = kind_of(game)  # one for all parts, which share its solution
+    if counting:
+        kind.counting()  # refuses a game that is not dealt from a shoe, before any work
     quick = Question(seconds=math.inf if force else MOST_SECONDS)
     known = kind.odds(replace(quick, distribution=True))
     beside = tuple(kind_of(other).odds(replace(quick, distribution=True)) for other in others)
@@ -97,10 +102,11 @@ def report(
                 ruin = ruin_curve(known, terms, seconds / BANKROLLS)
     with running(game, seed) as run:
         simulation = deal_rounds(kind, run, sample, known)
+        effects, counted = count_for_report(kind, run, sample, force=force) if counting else (None, None)
     found = Report(
         game=game,
         output=None if output is None else os.fspath(output),
-        command=_command(game, terms, seed, sample, suffix, _flags(cover, others, force)),
+        command=_command(game, terms, seed, sample, suffix, _flags(cover, others, force=force, counting=counting)),
         version=__version__,
         seed=seed,
         house_edge=known.house_edge,
@@ -124,6 +130,8 @@ def report(
         author=cover["author"],
         date=cover["date"],
         also=beside or None,
+        effects=effects,
+        counting=counted,
     )
     if output is not None:
         write_output(output, render(found, suffix))
@@ -150,15 +158,14 @@ def _command(game: Game, terms: Terms, seed: int, sample: int, suffix: str, flag
     return shell_line([*words, *flags, "--seed", str(seed), "-o", f"report{suffix}"])
 
 
-def _flags(cover: dict[str, str | None], others: list[Game], force: bool) -> Iterator[str]:
+def _flags(cover: dict[str, str | None], others: list[Game], **switches: bool) -> Iterator[str]:
     for name, text in cover.items():
         if text:
             yield f"--{name}={text}"
     for other in others:
         for word in [game_words(other)[0], *change_texts(other)]:
             yield from ("--also", word)
-    if force:
-        yield "--force"
+    yield from (f"--{name}" for name, on in switches.items() if on)
 
 
 def _line(name: str, text: object) -> str | None:

@@ -5,6 +5,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from banco.results.base import Result, optional, unlisted
+from banco.results.count import Counting
+from banco.results.effects import Effects
 from banco.results.odds import Odds
 from banco.results.risk import Risk
 from banco.results.simulation import Simulation
@@ -66,5 +68,7 @@ class Report(Result):
     author: str | None = optional()
     date: str | None = optional()
     also: tuple[Odds, ...] | None = optional()  # of the games that are set beside this one
+    effects: Effects | None = optional()
+    counting: Counting | None = optional()
     rules: "tuple[Block, ...]" = unlisted(())  # in words
     hits: str = unlisted("")  # what the counts count, in a sentence

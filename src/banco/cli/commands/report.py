@@ -30,6 +30,7 @@ from banco.rules.game import Game
 @click.option(
     "--also", metavar="GAME", multiple=True, help="Set this game beside it; a KEY=VALUE changes the one before."
 )
+@click.option("--counting", is_flag=True, help="Add a section on counting cards, for a game dealt from a shoe.")
 @options.force
 @options.wager
 @options.bet

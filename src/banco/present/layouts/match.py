@@ -70,7 +70,7 @@ def rounds_table(game: Game, terms: Terms, rounds: Iterable[Round]) -> Table:
     }
     widths |= {"hand": hand, "bank's hand": hand}
     table = (list(row.values()) for row in chain([first], rows))
-    if opener.piles is not None:  # which have no fixed size, so some rows are measured
+    if opener.piles is not None or type(opener) is not Round:  # no width is known ahead, so some rows are measured
         return Table(list(first), table)
     return Table(list(first), table, widths=[widths.get(column, cards) for column in first])
 

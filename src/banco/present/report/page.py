@@ -2,6 +2,7 @@
 
 from banco.present.document import Block, Table
 from banco.present.report.charts import figures
+from banco.present.report.counting import count_figures, effects_figures
 from banco.present.report.headlines import headlines
 from banco.present.report.plotting import house_style
 from banco.present.report.sections import cover, finding, sections
@@ -14,6 +15,8 @@ from banco.rules.command_line import change_texts
 def render(report: Report) -> bytes:
     with house_style():
         drawn = figures(report)
+        if report.effects and report.counting:
+            drawn["counting"] = [*effects_figures(report.effects), *count_figures(report.counting)]
     page = template("page.html").render(
         opening_of=_opening,
         report=report,

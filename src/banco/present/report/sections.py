@@ -14,6 +14,7 @@ from banco.present.layouts.odds import break_even_cell, more_figures
 from banco.present.layouts.simulation import estimates, hits_table
 from banco.present.layouts.wagers import wager_title, wagers_table
 from banco.present.report import tables
+from banco.present.report.counting import counting_blocks
 from banco.present.titles import game_name
 from banco.results.odds import WagerOdds
 from banco.results.report import VOLATILITY, Report
@@ -39,6 +40,7 @@ def sections(report: Report) -> list[Section]:
         ("range", "Range of returns", _range(report)),
         ("strategy", "Strategy", _strategy(report)),
         ("match", "Capital and ruin", _match(report)),
+        ("counting", "Counting cards", _counting(report)),
         ("simulation", "Check by simulation", _simulation(report)),
         ("source", "Reproducing this report", _source(report)),
     ]
@@ -167,6 +169,11 @@ def _match(report: Report) -> Iterator[Block]:
     yield from (Note(note, "muted" if risk.exact else "yellow") for note in risk.notes)
     if not report.odds.estimated and not all(point.exact for point in report.ruin_by_bankroll):
         yield Note("≈ Approximate: the exact figure takes too long. --force computes it anyway.", "yellow")
+
+
+def _counting(report: Report) -> Iterator[Block]:
+    if report.effects and report.counting:
+        yield from counting_blocks(report.effects, report.counting)
 
 
 def _simulation(report: Report) -> Iterator[Block]:

@@ -1,10 +1,10 @@
-"""Exact odds of dealt and draw games. Kernels are compiled, and tables are not cached."""
+"""Exact odds of dealt games. Kernels are compiled, and tables are not cached."""
 
 import itertools
 from functools import partial
 from pathlib import Path
 
-from harness import Figure, baseline, command, one_core, scratch, seconds
+from harness import Figure, command, scratch, seconds
 from icepool_poker import count_sevens
 
 import banco
@@ -19,11 +19,6 @@ LARGE = {
     "13 cards, rows of ranks only": ["skat-poker", "--set", "cards=13", "--set", "deck.ranks=2-A"],
     "Five-card poker showdown": ["poker", "--set", "kind=showdown"],
 }
-HARDER_DRAWS = {
-    "Deuces Wild": ("deuces-wild", {}),
-    "Joker Poker": ("joker-poker", {}),
-    "Jacks, no two suits alike": ("jacks-or-better", {"deck.remove": "Ah Kd 2c"}),
-}
 
 
 def afresh(game, changes=()):
@@ -36,7 +31,6 @@ def afresh(game, changes=()):
 def run():
     yield from dealt()
     yield from many_rows()
-    yield from draws()
 
 
 def dealt():
@@ -66,17 +60,3 @@ def many_rows():
     (few, small), (many, large) = with_rows(20), with_rows(200)
     detail = f"{many:.2f} s and {large:.0f} MiB against {few:.2f} s and {small:.0f} MiB"
     yield Figure("200 rows", many / few, "× the time of 20", detail=detail)
-
-
-def draws():
-    unit = 4e7 / baseline("skat")
-    with one_core():
-        jacks = seconds(partial(afresh, "jacks-or-better"))
-        repaid = seconds(lambda: banco.odds(banco.load_game("jacks-or-better", {"pays.flush": 5})))
-        harder = {what: seconds(partial(afresh, *game), 2) for what, game in HARDER_DRAWS.items()}
-    peak = command("odds", "jacks-or-better")[1]
-    name = "× 40M rounds of `baseline skat`"
-    yield Figure("9/6 Jacks, one core", jacks / unit, name, at_most=1, detail=f"{jacks:.2f} s, {peak:.0f} MiB")
-    yield Figure("The same rows with other pays", repaid / unit, name, at_most=0.2, detail=f"{repaid:.3f} s")
-    for what, took in harder.items():
-        yield Figure(what, took / jacks, "× Jacks", at_most=4, detail=f"{took:.2f} s")
