@@ -1,0 +1,136 @@
+"""How the rounds end, in every situation of the last layer."""
+
+from collections.abc import Iterator
+from math import comb
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco import progress
+from banco.cores import side_by_side
+from banco.jit import kernel
+from banco.kinds.table.language.terms import Reading
+from banco.kinds.table.poker.facts import Example, Facts, Surveyor, common_order
+from banco.kinds.table.poker.gauges import HandGauge
+from banco.kinds.table.poker.growth import Layers
+from banco.kinds.table.poker.layers import SPAN, Block, spans
+from banco.kinds.table.poker.limits import Budget, require
+from banco.kinds.table.poker.looks import Looks
+from banco.kinds.table.poker.orbits import Numbers
+from banco.kinds.table.poker.sweep import ABOVE, BELOW, LEVEL, SIDES, Cells, count_bank
+
+Values = dict[Reading, Any]
+
+
+class Ends:
+    """A situation has a *fact*, from its own cards, and counts the bank's hands in *cells*. The two settle a round.
+
+    Without a duel, a situation has one cell, which holds 1.
+    """
+
+    def __init__(self, layers: Layers, budget: Budget) -> None:
+        self._shape = shape = layers.shape
+        self._layer = layer = layers[len(shape.cards)]
+        bank, looks = (shape.duel.bank, shape.duel.looks) if shape.duel else ((), Looks())
+        self._own = Surveyor(shape.last_looks, layers.alphabet, layer, shape.inner, layer.inner_cards)
+        self._banks = Surveyor(looks, layers.alphabet, layer, bank, shape.bank_cards)
+        self.deals = comb(layers.alphabet.deck.size - len(shape.cards), shape.bank_cards)  # of the bank's cards
+        require(comb(layers.alphabet.deck.size, max(shape.bank_cards, layer.inner_cards)) < 2**40)
+        self.width = SIDES * self._banks.coder.span if shape.duel else 1
+        self._type = np.promote_types(np.min_scalar_type(self.deals), np.uint16)
+        subsets = sum(comb(shape.bank_cards, size) for size in range(layer.inner_cards + 1))
+        asking = layer.size * (60 + 2**layer.inner_cards * (6 + self.width / 2))
+        budget.spend(
+            asking + layer.hands(shape.bank_cards) * (60 + 10 * subsets), layer.size * self.width * self._type.itemsize
+        )
+
+    def count(self) -> list[list[Values | None]]:
+        """The long part, which the other methods need.
+
+        It returns, for each fact and cell, readings that settle it, or None if the cell is always empty.
+        """
+        layer, own, banks = self._layer, dict[int, Example](), dict[int, Example]()
+        codes, self._cells = np.empty(layer.size, np.uint16), np.zeros((layer.size, self.width), self._type)
+        with progress.track("Comparing hands", layer.size) as advance:
+            blocks = layer.blocks(self._shape.bank_cards)
+            for block, own_examples, banks_examples in side_by_side(lambda block: self._count(block, codes), blocks):
+                own |= own_examples
+                banks |= banks_examples
+                advance(block.situations.stop - block.situations.start)
+        self._facts = Facts.renumbered(codes, own)
+        return [list(self._readings(example, banks)) for example in self._facts.examples]
+
+    def values(self, nets: Numbers) -> Numbers:
+        """For each situation, the sum of `nets[fact, cell]` over the bank's hands."""
+        values = np.empty(self._layer.size, np.int64)
+        for _ in side_by_side(
+            lambda s: _weigh(self._facts.of_situation[s], self._cells[s], nets, values[s]), spans(self._layer.size)
+        ):
+            progress.check()
+        return values
+
+    def tally(self, counts: Numbers) -> NDArray[np.object_]:
+        """[fact, cell]: the rounds that end there, if `counts` reach each situation."""
+        bits = 63 - (self.deals * SPAN).bit_length()  # a count is taken so many bits at a time, lest a sum overflow
+
+        def run(span: slice) -> NDArray[np.object_]:
+            found = np.zeros((len(self._facts.examples), self.width), object)
+            for shift in range(0, int(counts[span].max()).bit_length(), bits):
+                sums = np.zeros(found.shape, np.int64)
+                _tally(self._facts.of_situation[span], self._cells[span], counts[span], shift, 2**bits - 1, sums)
+                found += sums.astype(object) << shift
+            return found
+
+        return np.asarray(sum(side_by_side(run, spans(self._layer.size))))
+
+    def _count(self, block: Block, codes: NDArray[np.uint16]) -> tuple[Block, dict[int, Example], dict[int, Example]]:
+        own, duel, cells = self._own.survey(block), self._shape.duel, self._cells[block.situations]
+        codes[block.situations] = own.codes.ravel()
+        if duel is None:
+            cells[:] = 1
+            return block, own.examples, {}
+        banks, orders = self._banks.survey(block), common_order(duel.mine, duel.theirs)
+        mine = np.broadcast_to(orders[0].take(own.levels[duel.mine]), own.codes.shape)
+        theirs = np.broadcast_to(orders[1].take(banks.levels[duel.theirs]), banks.codes.shape)
+        sizes = self._layer.inner_cards, self._shape.bank_cards
+        count_bank(block, sizes, mine, theirs, banks.codes, self.deals, cells.reshape(*mine.shape, -1))
+        return block, own.examples, banks.examples
+
+    def _readings(self, own: Example, banks: dict[int, Example]) -> Iterator[Values | None]:
+        values, duel = self._own.coder.values(own), self._shape.duel
+        if duel is None:
+            yield values
+            return
+        mine, theirs = duel.mine, duel.theirs
+        assert isinstance(mine.gauge, HandGauge) and isinstance(theirs.gauge, HandGauge)
+        my_low, my_high = mine.gauge.band_around(own[self._shape.last_looks.each.index(mine)])
+        for code in range(self._banks.coder.span):
+            if code not in banks:
+                yield from [None] * SIDES
+                continue
+            low, high = theirs.gauge.band_around(banks[code][duel.looks.each.index(theirs)])
+            both = values | self._banks.coder.values(banks[code])
+            # If any two hands from these bands stand so to one another, then these do.
+            pairs = {BELOW: (my_high, low), LEVEL: (max(my_low, low),) * 2, ABOVE: (my_low, high)}
+            possible = {BELOW: low < my_high, LEVEL: low <= my_high and my_low <= high, ABOVE: my_low < high}
+            for side, (my_hand, their_hand) in pairs.items():
+                yield both | {mine.reading: my_hand, theirs.reading: their_hand} if possible[side] else None
+
+
+@kernel
+def _weigh(facts: NDArray[np.uint16], cells: Cells, nets: Numbers, values: Numbers) -> None:
+    for situation in range(len(facts)):
+        value, fact = 0, facts[situation]
+        for cell in range(cells.shape[1]):
+            value += np.int64(cells[situation, cell]) * nets[fact, cell]
+        values[situation] = value
+
+
+@kernel
+def _tally(facts: NDArray[np.uint16], cells: Cells, counts: Numbers, shift: int, mask: int, sums: Numbers) -> None:
+    for situation in range(len(facts)):
+        count, fact = counts[situation] >> shift & mask, facts[situation]
+        if count:
+            for cell in range(cells.shape[1]):
+                sums[fact, cell] += count * np.int64(cells[situation, cell])

@@ -1,0 +1,141 @@
+"""The hands that can be dealt beside an outer hand. Those that a renaming of suits makes alike are an *orbit*."""
+
+from functools import cached_property
+from math import comb
+
+import numpy as np
+from numba import uint16 as u16
+from numba import uint64 as u64
+from numpy.typing import NDArray
+
+from banco import progress
+from banco.jit import kernel
+from banco.kinds.table.poker.alphabet import Alphabet, Symbols
+from banco.kinds.table.poker.limits import Budget, require
+from banco.ranking.multisets import count_multisets, numbering
+from banco.simulation import lanes
+
+_BATCH = 2**12  # hands that are extended in one call
+
+Numbers = NDArray[np.int64]
+
+
+class Orbits:
+    """Of up to `size` cards. Here a card is a *letter*: an index into `symbols`, those that `live` leaves in the deck.
+
+    One hand stands for each orbit. They are listed by size, the empty hand first, and a hand's *place* is its orbit's.
+    """
+
+    def __init__(self, alphabet: Alphabet, live: int, renamings: list[int], size: int, budget: Budget) -> None:
+        pile = alphabet.blurred[live, alphabet.of_face[alphabet.deck.pile()]]
+        self.symbols, self.counts = np.unique(pile, return_counts=True)
+        self.letters: Symbols = np.zeros(len(alphabet), np.int16)
+        self.letters[self.symbols] = np.arange(len(self.symbols))
+        self.letters = self.letters[alphabet.blurred[live]]  # [any symbol], blurred on the way
+        renamed = np.unique(self.letters[alphabet.renamed[renamings][:, self.symbols]], axis=0)
+
+        letters, distinct = len(self.symbols), self.counts.max(initial=0) == 1
+        numbers = sum(comb(letters, n) for n in range(size + 1)) if distinct else comb(letters + size, size)
+        require(numbers < 2**31)
+        hands = count_multisets(self.counts.tolist(), size)
+        budget.spend(60 * hands, 4 * numbers + 2 * size * hands / len(renamed))
+        self.terms = (_set_numbering if distinct else numbering)(letters, size).reshape(size, letters)
+        self.places = np.zeros(numbers, np.int32)  # [number of a hand]
+        self.firsts = [0, 1]  # [cards]: the place of the first hand of that size
+        found = [(np.zeros((1, size), np.int16), np.ones(1, np.uint8))]
+        for cards in range(size):
+            found.append(self._extend(found[-1][0], cards, renamed))
+        self.hands: Symbols = np.concatenate([hands for hands, _ in found])  # [place, card], ascending and then padded
+        self.members = np.concatenate([members for _, members in found])  # [place]: the hands in the orbit
+
+    def count(self, cards: int) -> int:
+        return self.firsts[cards + 1] - self.firsts[cards]
+
+    def of_size(self, cards: int) -> Symbols:
+        """[card, hand], as symbols."""
+        return self.symbols.take(self.hands[self.firsts[cards] : self.firsts[cards + 1], :cards].T)
+
+    def columns(self, hands: Symbols) -> NDArray[np.int32]:
+        """Where each of `hands[card, hand]` stands among the orbits of its size; anywhere, if it cannot be dealt."""
+        letters, numbers = np.ascontiguousarray(self.letters.take(hands)), np.zeros(hands.shape[1], np.int64)
+        lanes.sort(letters)
+        for terms, cards in zip(self.terms, letters, strict=False):
+            numbers += terms.take(cards)
+        columns = self.places.take(numbers, mode="clip") - np.int32(self.firsts[len(hands)])
+        return np.asarray(columns.clip(0, self.count(len(hands)) - 1), np.int32)
+
+    def left_beside(self, outers: Symbols) -> Numbers:
+        """[outer hand, letter]: the cards that the deck still has."""
+        left = np.tile(self.counts, (len(outers), 1))
+        for cards in outers.T:
+            left[np.arange(len(outers)), self.letters.take(cards)] -= 1
+        return left
+
+    @cached_property
+    def binomials(self) -> NDArray[np.float64]:
+        """[cards left of a letter, cards wanted]."""
+        sizes = range(len(self.terms) + 1)
+        return np.array([[comb(left, wanted) for wanted in sizes] for left in range(self.counts.max() + 1)], np.float64)
+
+    def _extend(self, hands: Symbols, cards: int, renamed: Symbols) -> tuple[Symbols, NDArray[np.uint8]]:
+        parts, place = [], self.firsts[-1]
+        for start in range(0, len(hands), _BATCH):
+            progress.check()
+            some = hands[start : start + _BATCH]
+            longer = np.zeros((len(some) * len(self.counts), hands.shape[1]), np.int16)
+            members = np.zeros(len(longer), np.uint8)
+            found = _new_orbits(some, cards, self.counts, renamed, self.terms, self.places, place, longer, members)
+            parts.append((longer[:found].copy(), members[:found].copy()))
+            place += found
+        self.firsts.append(place)
+        return np.concatenate([hands for hands, _ in parts]), np.concatenate([members for _, members in parts])
+
+
+def _set_numbering(letters: int, size: int) -> Numbers:
+    """As `numbering`, but in less room, for hands that hold no letter twice."""
+    terms = [[comb(letter, place + 1) + comb(letters, place) for letter in range(letters)] for place in range(size)]
+    return np.array(terms, np.int64)
+
+
+@kernel
+def _new_orbits(
+    hands: Symbols,
+    cards: int,
+    counts: Numbers,
+    renamed: Symbols,
+    terms: Numbers,
+    places: NDArray[np.int32],
+    first_place: int,
+    longer: Symbols,
+    members: NDArray[np.uint8],
+) -> int:
+    """Add each letter to each of the `hands` of so many `cards`, and return how many orbits that discovers.
+
+    A hand that has no place yet goes into `longer`, and all that `renamed[renaming, letter]` makes of it get its place.
+    """
+    found, image = 0, np.zeros(cards + 1, np.int16)
+    for hand in range(len(hands)):
+        for letter in range(len(counts)):
+            copies = 0
+            for card in range(cards):
+                copies += hands[hand, card] == letter
+            if copies >= counts[letter]:
+                continue
+            for renaming in range(len(renamed)):
+                for card in range(cards + 1):
+                    rising = renamed[renaming, u16(hands[hand, card] if card < cards else letter)]
+                    for place in range(card):
+                        image[place], rising = min(image[place], rising), max(image[place], rising)
+                    image[card] = rising
+                number = u64(0)
+                for place in range(cards + 1):
+                    number += u64(terms[place, u16(image[place])])
+                if not places[number]:
+                    places[number] = first_place + found
+                    members[found] += 1
+                    for place in range(cards + 1 if renaming == 0 else 0):
+                        longer[found, place] = image[place]
+                elif renaming == 0:
+                    break
+            found += members[found] > 0
+    return found

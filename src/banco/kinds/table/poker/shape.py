@@ -1,0 +1,105 @@
+"""A game's shape: in what order the solver deals its cards, and where it stops to read them or to choose.
+
+Cards that no decision sees are dealt last. Where one hand is set against another, each card has one of three roles:
+
+    bank    unseen cards that only the other hand has: these are never dealt, but counted
+    inner   cards that no reading of the bank's includes, such as the player's own two in hold'em
+    outer   all others, such as the board, or the bank's face-up card
+
+In a game without such a duel, all cards are outer.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate
+
+from banco.kinds.table.poker.looks import Look, Looks, Lot, cards_in, find_looks, lots_left
+from banco.kinds.table.position import Position
+from banco.kinds.table.rules import Choose
+
+
+@dataclass(frozen=True)
+class Stop:
+    """Either a step that offers moves, or a place to note readings whose cards are all out, for the wagers."""
+
+    depth: int  # cards dealt before it
+    looks: Looks
+    step: int | None = None
+
+
+@dataclass(frozen=True)
+class Duel:
+    mine: Look
+    theirs: Look
+    bank: frozenset[Lot]
+    looks: Looks  # all that include the bank's cards, `theirs` among them
+
+
+class Shape:
+    """Of the rest of a game, from the position `start`. Raises Unsuited unless every deal is fixed."""
+
+    def __init__(self, start: Position) -> None:
+        self.start, self.rules = start, start.rules
+        lots = lots_left(start)
+        settling = find_looks(self.rules.tests, start, lots)
+        lots = [lot for lot in lots if lot.seen or any(lot in look.lots for look in settling.each)]
+        self.duel = max(_duels(settling), key=lambda duel: cards_in(duel.bank), default=None)
+        bank, banks_looks = (self.duel.bank, self.duel.looks.each) if self.duel else (frozenset[Lot](), ())
+        self.bank_cards = cards_in(bank)
+        self.lots = sorted(set(lots) - bank, key=lambda lot: (not lot.seen, lot.step))
+        self.cards = [lot for lot in self.lots for _ in range(lot.cards)]  # the lot of each card, in order
+        self._ends = dict(zip(self.lots, accumulate(lot.cards for lot in self.lots), strict=True))
+
+        notes = list(self._notes(settling, banks_looks))
+        self.stops = sorted([*notes, *self._choices()], key=lambda stop: stop.depth)
+        noted = [look for stop in notes for look in stop.looks.each]
+        self.last_looks = settling.only(set(settling.each).difference(noted, banks_looks))
+        self._last = [*self.last_looks.each, *banks_looks]
+
+        own = [lot for lot in self.lots if self.duel and not any(lot in look.lots for look in banks_looks)]
+        every_look = self.pending(0)
+        groups = grouped(own, lambda lot: tuple(lot.pile in look.reading.piles for look in every_look))
+        self.inner = frozenset(max(groups, key=cards_in, default=()))
+
+    def pending(self, depth: int) -> list[Look]:
+        """The looks that are made with so many cards dealt, or later."""
+        return [*(look for stop in self.stops if stop.depth >= depth for look in stop.looks.each), *self._last]
+
+    def inner_cards(self, depth: int) -> int:
+        return sum(lot in self.inner for lot in self.cards[:depth])
+
+    def _choices(self) -> Iterator[Stop]:
+        for index, step in enumerate(self.rules.steps):
+            if isinstance(step, Choose) and index >= self.start.step:
+                seen = [lot for lot in self.lots if lot.seen and lot.step < index]
+                yield Stop(cards_in(seen), find_looks(step.conditions, self.start, seen), index)
+
+    def _notes(self, settling: Looks, banks_looks: Iterable[Look]) -> Iterator[Stop]:
+        """A reading that is noted early no longer keeps its piles, or its suits, apart."""
+        ready = {look: max((self._ends.get(lot, 0) for lot in look.lots), default=0) for look in settling.each}
+        ready |= dict.fromkeys(banks_looks, len(self.cards))
+        for _ in settling.pairs:  # often enough to pass along any chain of them
+            for one, other in settling.pairs:
+                ready[one] = ready[other] = max(ready[one], ready[other])
+        for depth in sorted(set(ready.values()) - {len(self.cards)}):
+            yield Stop(depth, settling.only(look for look in ready if ready[look] == depth))
+
+
+def grouped(lots: Iterable[Lot], trait: Callable[[Lot], Hashable]) -> list[list[Lot]]:
+    groups: dict[Hashable, list[Lot]] = {}
+    for lot in lots:
+        groups.setdefault(trait(lot), []).append(lot)
+    return list(groups.values())
+
+
+def _duels(settling: Looks) -> Iterator[Duel]:
+    for pair in settling.pairs:
+        others = [other for other in settling.pairs if other != pair]
+        if any(look in other for other in others for look in pair):
+            continue
+        for mine, theirs in (pair, pair[::-1]):
+            unseen = sorted(lot for lot in theirs.lots - mine.lots if not lot.seen)
+            for bank in grouped(unseen, lambda lot: tuple(lot in look.lots for look in settling.each)):
+                looks = settling.only(look for look in settling.each if bank[0] in look.lots)
+                if all((one in looks.each) == (other in looks.each) for one, other in others):
+                    yield Duel(mine, theirs, frozenset(bank), looks)

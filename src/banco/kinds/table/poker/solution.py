@@ -1,0 +1,121 @@
+"""A game whose deals are all fixed, solved from one position on. docs/methods/poker.md explains the method."""
+
+import math
+import time
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from banco.cards.deck import Deck
+from banco.kinds.table.poker import answers
+from banco.kinds.table.poker.answers import Answers, Options
+from banco.kinds.table.poker.backward import Backward
+from banco.kinds.table.poker.finder import Finder
+from banco.kinds.table.poker.forward import count_rounds
+from banco.kinds.table.poker.growth import Layers
+from banco.kinds.table.poker.limits import Budget
+from banco.kinds.table.poker.plan import Plan
+from banco.kinds.table.poker.shape import Shape
+from banco.kinds.table.poker.workings import Workings
+from banco.kinds.table.position import Position
+from banco.kinds.table.rules import Move
+from banco.kinds.table.solution import Counts, Solution, count_endings
+
+WORTH_KEEPING = 1.5  # seconds of work, past which a solution goes to the cache folder
+FEW_SITUATIONS = 2**17  # up to here, the values of a decision's moves are kept too
+
+
+@dataclass(eq=False)
+class PokerSolution(Solution):
+    start: Position
+    deck: Deck  # with the cards that `start` shows
+    found: Answers | None = None
+    whole: "PokerSolution | None" = None  # from the opening, where the cache folder had that
+    _budget: Budget = field(default_factory=lambda: Budget(math.inf))
+    _finders: dict[int, Finder] = field(default_factory=dict)
+
+    @classmethod
+    def within(cls, seconds: float, start: Position, deck: Deck) -> "PokerSolution":
+        """Raises Unsuited if the work would take longer."""
+        solution = cls(start, deck, _budget=Budget(seconds))
+        Workings(solution.layers, solution.plan, solution._budget)
+        return solution
+
+    @cached_property
+    def layers(self) -> Layers:
+        return Layers(Shape(self.start), self.deck.without(self.start.shown), self._budget)
+
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(self.layers)
+
+    def workings(self) -> Workings:
+        """They grow far larger than the answers, so they are made afresh for each use."""
+        return Workings(self.layers, self.plan, Budget(math.inf))
+
+    def answers(self) -> Answers:
+        if self.found is None:
+            began, workings = time.perf_counter(), self.workings()
+            backward = Backward(workings)
+            policy = backward.policy()
+            options = {
+                (stop, state): _options(workings, backward, stop, state)
+                for stop, state in policy
+                if self.layers[workings.depths[stop]].size <= FEW_SITUATIONS
+            }
+            del backward  # with its values, before the next pass needs the room
+            self.found = Answers(count_rounds(workings, policy), policy, options)
+            if time.perf_counter() - began > WORTH_KEEPING:
+                answers.save(self.found, self.start, self.deck)
+        return self.found
+
+    def counts(self) -> Counts:
+        return count_endings(self.start.rules, self.answers().endings)
+
+    def values(self, position: Position) -> dict[str, Fraction]:
+        """Where they are not kept, the game is solved afresh from the position, with far fewer cards to deal."""
+        if self.whole:
+            return self.whole.values(position)
+        depth, options = self._depth(position), None
+        if depth and self.layers[depth].size > FEW_SITUATIONS:
+            return PokerSolution(position, self.deck).values(position)
+        stop, state, situation = self._locate(position)
+        if depth or self.found:
+            options = self.answers().options.get((stop, state))
+        if options is None:
+            workings = self.workings()
+            options = _options(workings, Backward(workings), stop, state)
+        values = dict(zip(self.plan.forks[stop].moves, options.values[:, situation].tolist(), strict=False))
+        return {move.name: values[move] * options.unit for move in position.offered}
+
+    def best(self, position: Position) -> Move:
+        if len(position.offered) == 1:
+            return position.offered[0]
+        if self.found is None and not self._depth(position):
+            return super().best(position)
+        stop, state, situation = self._locate(position)
+        return self.plan.forks[stop].moves[int(self.answers().policy[stop, state][situation])]
+
+    def _depth(self, position: Position) -> int:
+        return len(position.shown) - len(self.start.shown)
+
+    def _locate(self, position: Position) -> tuple[int, int, int]:
+        """The stop, the state and the situation of a decision."""
+        depth, moves = self._depth(position), iter(position.moves[len(self.start.moves) :])
+        if depth not in self._finders:
+            depths = {fork.depth for fork in self.plan.forks if fork.depth <= depth}
+            self._finders[depth] = Finder(self.layers, np.arange(len(self.deck.counts)), depths)
+        cards = np.array(position.shown[len(self.start.shown) :], np.int16).reshape(-1, 1)
+        situations, state = self._finders[depth].situations(cards), 0
+        for stop, fork in enumerate(self.plan.forks):
+            situation = int(situations[fork.depth][0])
+            if fork.step == position.step:
+                return stop, state, situation
+            state = fork.follow(state, situation, moves)
+        raise ValueError("no move is to be made in this position")
+
+
+def _options(workings: Workings, backward: Backward, stop: int, state: int) -> Options:
+    return Options(backward.options(stop, state), workings.unit / workings.deals(workings.depths[stop]))
