@@ -2,18 +2,13 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from banco.errors import InputError
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_REST_OF_CHARACTER = re.compile(rb"[\x80-\xbf]{1,3}")
 _CONTROLS = "".join(map(chr, range(9)))
 _REMEDY = "Save it as plain text in UTF-8."
 
@@ -24,19 +19,18 @@ def decode(data: bytes) -> str:
 
 
 def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
-    """The same, piece by piece. The first chunk must hold the whole of any mark."""
-    chunks = iter(chunks)
-    first = next(chunks, b"")
-    encoding = next((name for mark, name in _MARKS.items() if first.startswith(mark)), None)
-    inner = codecs.getincrementaldecoder(encoding)() if encoding else _Unmarked()
-    decoder = io.IncrementalNewlineDecoder(inner, translate=True)
-    line = 1
-    for chunk in chain(filter(None, chain([first], chunks)), [b""]):
+    """The same, piece by piece. The first chunk that is not ASCII decides the encoding."""
+    decoder, newlines, line = None, io.IncrementalNewlineDecoder(None, translate=True), 1
+    for chunk, following in pairwise(chain(filter(None, chunks), [b""])):
+        if decoder is None and not chunk.isascii():
+            rest = _REST_OF_CHARACTER.match(following)
+            decoder = codecs.getincrementaldecoder(_encoding(chunk + rest[0] if rest else chunk))()
         try:
-            text = decoder.decode(chunk, final=not chunk)
+            text = decoder.decode(chunk, final=not following) if decoder else chunk.decode("ascii")
         except UnicodeDecodeError as error:
             line += error.object.count(b"\n", 0, error.start)
             raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", _REMEDY, f"line {line}") from None
+        text = newlines.decode(text.removeprefix("\ufeff"), final=not following)
         if controls := [text.index(control) for control in _CONTROLS if control in text]:
             line += text.count("\n", 0, min(controls))
             remedy = f"{_REMEDY} A hand of C structs needs the extension .bin."
@@ -45,21 +39,9 @@ def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
         yield text
 
 
-class _Unmarked(codecs.BufferedIncrementalDecoder):
-    """UTF-8, unless the first bytes beyond ASCII are not: then Windows-1252."""
+def _encoding(sample: bytes) -> str:
+    from bs4 import UnicodeDammit
 
-    encoding = ""
-
-    def _buffer_decode(self, data: bytes, errors: str, final: bool) -> tuple[str, int]:  # type: ignore[override]
-        if self.encoding != "cp1252":
-            try:
-                text, used = codecs.utf_8_decode(data, errors, final)
-            except UnicodeDecodeError:
-                if self.encoding:
-                    raise
-                self.encoding = "cp1252"
-            else:
-                if not text.isascii():
-                    self.encoding = "utf-8"
-                return text, used
-        return data.decode("cp1252"), len(data)
+    # Latin-1 takes any bytes, which keeps the library from going on to guess.
+    found = UnicodeDammit(sample + b"\n\n", user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return found.detector.sniffed_encoding or found.original_encoding or "utf-8"

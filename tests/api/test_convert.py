@@ -40,3 +40,18 @@ def test_a_refusal_leaves_the_old_file_whole(cli, tmp_path, arguments, message):
     ran = cli("convert", *arguments)
     assert (ran.status, (tmp_path / "h.bin").read_bytes()) == (2, b"old")
     assert message in ran.err
+
+
+def test_a_record_size_says_that_it_is_not_written(cli, tmp_path):
+    ran = cli("convert", "Ah Kd", "h.bin", "--record-size", 16)
+    assert len((tmp_path / "h.bin").read_bytes()) == 24
+    assert "--record-size does not change what is written: h.bin has 12-byte records" in ran.err
+    assert not cli("convert", "h.bin", "h.txt", "--record-size", 12).err
+
+
+@pytest.mark.parametrize("option", [["--record-size", "16"], ["--columns", "hand"]])
+@pytest.mark.parametrize(
+    "command", [["convert", "Ah", "h.txt"], ["rate", "blackjack", "A 7"], ["judge", "blackjack", "A 7", "9 9"]]
+)
+def test_an_option_for_another_kind_of_file_is_said_to_be_unused(cli, command, option):
+    assert f"{option[0]} is not used" in cli(*command, *option).err

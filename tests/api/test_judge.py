@@ -107,3 +107,41 @@ def test_points():
     assert banco.points(banco.read_hand(EXAMPLES / "banco.bin")) == 19
     with pytest.raises(InputError, match="Joker has no blackjack value"):
         banco.points("Joker 5")
+
+
+HOLDEM = banco.load_game("poker", {"cards": 7})
+BOARD = "4h 5h 6h 7h 8h"
+
+
+def test_a_board_counts_in_both_hands():
+    verdict = banco.judge(HOLDEM, "Ad Qc", "9h 9d", board=BOARD).to_dict()
+    assert (verdict["winner"], verdict["board"]) == (2, BOARD.split())
+    assert verdict["players"][0] == {"cards": ["Ad", "Qc"], "hand": "straight flush"}
+    assert banco.judge(HOLDEM, "Ad Qc", "9s 9d", board=BOARD).tie
+
+
+@pytest.mark.parametrize(
+    ("game", "first", "message"),
+    [(HOLDEM, "Ad 4h", "4h is there twice"), (HOLDEM, "Ad", "has 6 cards"), ("poker", "Ad Qc", "--set cards=7")],
+)
+def test_a_board_is_checked_with_the_hands(game, first, message):
+    with pytest.raises(InputError, match=message):
+        banco.judge(game, first, "9h 9d", board=BOARD)
+
+
+def test_deals_may_share_a_board_or_have_their_own(tmp_path):
+    (tmp_path / "d.txt").write_text("Ad Qc 9h 9d\nAd Qc | 9s 9d\n")
+    assert banco.judge_deals(HOLDEM, tmp_path / "d.txt", board=BOARD).wins == {"1": 0, "2": 1, "push": 1}
+    rows = "hero,villain,flop,turn,river\nAd Qc,9h 9d,4h 5h 6h,7h,8h\nAd Qc,9h 9d,As 2c 6h,7h,Kd\n"
+    (tmp_path / "d.csv").write_text(rows)
+    assert [deal.winner for deal in banco.judge_deals(HOLDEM, tmp_path / "d.csv", each=True).verdicts] == [2, 1]
+
+
+def test_each_deal_has_its_verdict_in_bulk_as_singly(cli, tmp_path):
+    text = (EXAMPLES / "deals.txt").read_text(encoding="utf-8")
+    (tmp_path / "d.txt").write_text(text * MANY, encoding="utf-8")
+    few = banco.judge_deals("poker", EXAMPLES / "deals.txt", each=True).verdicts
+    many = banco.judge_deals("poker", "d.txt", each=True).verdicts
+    assert (many[: len(few)], len(many), many[-1].line) == (few, len(few) * MANY, text.count("\n") * MANY)
+    assert len(cli("judge", "poker", "--deals", EXAMPLES / "deals.txt", "--each", "--csv").out.splitlines()) == 5
+    assert "verdicts" not in cli("judge", "poker", "--deals", EXAMPLES / "deals.txt", "--json").json

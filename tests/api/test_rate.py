@@ -149,3 +149,40 @@ def test_words_split_by_the_shell_are_joined_in_a_game_of_one_card():
     game = banco.load_game("poker", {"cards": 1, "hands": [{"name": "any"}]})
     assert [str(rated.cards[0]) for rated in banco.rate(game, "Herz", "As").hands] == ["Ah"]
     assert len(banco.rate(game, "Kh", "As").hands) == 2
+
+
+def test_answers_are_checked(cli, tmp_path):
+    rows = [f"{FULL_HOUSE},full house", f"{FULL_HOUSE},Dreier", f"{NOTHING},--", f"{NOTHING},", f"{NOTHING},nix"]
+    (tmp_path / "h.csv").write_text("\n".join(["cards,hand", "", *rows]))
+    result = banco.rate("skat-poker", "h.csv", check="Hand")
+    wrong = [(4, "Dreier", "FullHouse"), (6, "", "--"), (7, "nix", "--")]
+    assert [(answer.line, answer.given, answer.hand) for answer in result.wrong] == wrong
+    ran = cli("rate", "skat-poker", "h.csv", "--check", "hand")
+    assert (ran.status, "2 of 5 answers right" in ran.out, "is called 'nix'" in ran.out) == (1, True, True)
+    (tmp_path / "h.csv").write_text("card1,card2,card3,answer\nT,6,,16\nA,K,,Natural\nT,6,K,bust\n")
+    assert cli("rate", "blackjack", "h.csv", "--check", "answer", "--json").json["wrong"] == []
+
+
+def test_answers_are_checked_in_bulk(tmp_path):
+    (tmp_path / "h.csv").write_text("cards,answer\n" + f"{FULL_HOUSE},FullHouse\n\n" * MANY + f"{NOTHING},Paar\n")
+    (wrong,) = banco.rate("skat-poker", tmp_path / "h.csv", check="answer", summary=True).wrong
+    assert (wrong.line, wrong.given, wrong.hand) == (2 * MANY + 2, "Paar", "--")
+
+
+@pytest.mark.parametrize(("hand", "message"), [(FULL_HOUSE, "only a table"), ("h.csv", "Did you mean 'answer'")])
+def test_a_check_needs_its_column(cli, tmp_path, hand, message):
+    (tmp_path / "h.csv").write_text(f"cards,answer\n{FULL_HOUSE},Paar\n")
+    ran = cli("rate", "skat-poker", hand, "--check", "answers")
+    assert (ran.status, message in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize("change", ["deck.jokers=1", "deck.wild=2", "deck.copies=2"])
+def test_five_of_a_kind_does_not_pass_for_four_in_silence(cli, change):
+    remark = "five of a kind, and no row asks for it, so it counts as 'four of a kind'"
+    for command in (["rate", "poker", FULL_HOUSE], ["judge", "poker", FULL_HOUSE, "Ac Ad 3h 4h 9s"], ["odds", "poker"]):
+        assert remark in " ".join(cli(*command, "--set", change).out.split())
+
+
+@pytest.mark.parametrize("game", ["poker", "joker-poker", "deuces-wild", "skat-poker"])
+def test_rows_that_fit_their_deck_need_no_remark(game):
+    assert banco.rate(game, FULL_HOUSE).notes == ()

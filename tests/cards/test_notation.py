@@ -37,6 +37,12 @@ def deck_of(ranks, suits):
         ("Eichel Ober; Grün Unter; Schellen Daus; Rot 10; Treff Fünf; Laub Acht", "Qc Js Ad Th 5c 8s"),
         (unicodedata.normalize("NFD", "Grün\xa0König"), "Ks"),
         ("12 cuori 1 picche Asso di Picche re di fiori fante quadri", "Qh As As Kc Jd"),
+        ("as de pique Roi de Cœur, dame de trefle 7 carreau", "As Kh Qc 7d"),
+        ("as de corazones, Reina de Picas, diez de tréboles, comodín", "Ah Qs Tc Joker"),
+        ("ás de copas, valete de paus, três de ouros, rei de espadas", "Ah Jc 3d Ks"),
+        ("harten aas, Schoppenvrouw, klaverentien, boer van ruiten", "Ah Qs Tc Jd"),
+        ("0H 11c 12d13s 14h ACE_OF_SPADES", "Th Jc Qd Ks Ah As"),
+        ("D6, HK s10 CAH13", "6d Kh Ts Ac Kh"),
         ("Pik As", "As"),
         ("Herz As As", "Ah As"),
         ("AhKd10c", "Ah Kd Tc"),
@@ -54,6 +60,9 @@ def test_every_form_is_read(text, cards):
     [
         ("Ah Xh", "'Xh' is not a card"),
         ("1h", "'1h' is not a card"),
+        ("c1", "Write A or 14"),
+        ("15h", "'15h' is not a card"),
+        ("AhS3", "'AhS3' is not a card"),
         ("AhK", "'AhK' is not a card"),
         ("14 cuori", "Numbers run from 1"),
         ("3 coppe", "'3 coppe'"),
@@ -112,6 +121,10 @@ def test_own_names_take_any_case_and_standard_forms():
     )
     with pytest.raises(InputError, match="Did you mean 'knight'"):
         parse_cards("knigt:h", deck)
+
+
+def test_a_decks_own_numbers_come_before_the_usual_ones():
+    assert letters("0h 14h h12", deck_of([str(number) for number in range(15)], "h")) == "0:h 14:h 12:h"
 
 
 PIECES = st.sampled_from([*RANK_WORDS, *SUIT_WORDS, *" ,-:|'[\n\ufe0f", "of", "di", "🂬", "İ", "ſ", "²"]) | st.text()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import banco
 from banco import InputError
-from banco.api.forms import hand_form
+from banco.api.parsers import hand_parser
 from banco.encoding import decode, decode_stream
 from banco.handfiles import hand_file
 from banco.handfiles.bulk import scan
@@ -97,8 +97,14 @@ def test_a_card_a_line_is_one_hand(read, name, content):
         ("h.json", f'["{FIRST}",\nnull]', "item 2: 'None' is not a card"),
         ("h.json", f'[\n"{FIRST}"', "line 2: the list is cut off"),
         ("h.json", f'["{FIRST}"] []', "more after the end"),
-        ("h.json", '{"cards": []}', "Write a list of cards"),
-        ("h.json", "[" * 60_000, "neither a card nor a hand"),
+        ("h.json", '{"cards": []}', "no cards"),
+        ("h.json", "[" * 60_000, "cut off"),
+        ("h.json", "[" * 30_000 + "]" * 30_000, "a list is not a card"),
+        ("h.json", f'[\n"{FIRST}",\n{SECOND}]', "line 3: this is not JSON"),
+        ("h.json", json.dumps({"train": [FIRST], "test": [SECOND]}), "more than one list"),
+        ("h.json", '[{"rank": 12, "suit": 2}]', "no suit '2'"),
+        ("h.txt", f"{FIRST} | {SECOND}", "judge --deals"),
+        ("h.txt", b"Ah Ad Tc 9s 7h\n\xe2\x99", "line 2"),
         ("h.json", f'["{"Ah " * 200_000}"]', "64 KiB"),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -182,16 +188,16 @@ GAMES = [
 @settings(max_examples=400)
 @given(st.sampled_from(GAMES), st.integers(1, 2), st.data())
 def test_the_bulk_reader_agrees_with_the_general_one(game, players, data):
-    form = replace(hand_form(game), players=players)
+    parser = replace(hand_parser(game), players=players)
     line = st.lists(st.tuples(CARDS, GAPS).map("".join), min_size=2 * players, max_size=2 * players).map("".join)
     lines = data.draw(st.lists(line | line | CARDS | GAPS, min_size=1, max_size=3))
     page = Page("\n".join(lines) + "\n", range(1, len(lines) + 1), loose=True)
 
     def one_by_one():
-        deals = [page.deal(index, line, form) for index, line in enumerate(lines)]
+        deals = [page.deal(index, line, parser) for index, line in enumerate(lines)]
         return [[face for hand in deal.faces for face in hand] for deal in deals if deal]
 
-    assert outcome_of(lambda: next(scan([page], game.deck, form)).tolist()) == outcome_of(one_by_one)
+    assert outcome_of(lambda: next(scan([page], game.deck, parser)).faces.tolist()) == outcome_of(one_by_one)
 
 
 SCRAPS = st.sampled_from([FIRST, "A", "7", "hand", "id", "S1,C1", "sep=", "# ", "1e999", *',;\t\n\r"[]|'])

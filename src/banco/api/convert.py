@@ -6,17 +6,18 @@ import os
 from dataclasses import replace
 from typing import get_args
 
-from banco.api.forms import hand_form
 from banco.api.loading import GameLike, load_game
+from banco.api.parsers import hand_parser
 from banco.cards.card import Hand, Notation
 from banco.cards.notation import spell, spell_hand
 from banco.errors import InputError, at, quote, suggest
 from banco.files import FilePath, write_atomically
 from banco.handfiles import binary
 from banco.handfiles.hand_file import SUFFIXES, suffix
-from banco.handfiles.reading import HandLike, hand_of_file, one_hand
+from banco.handfiles.reading import HandLike, hand_of_file, mention_unused, one_hand
 from banco.present.document import Table
 from banco.present.spreadsheet import write_csv
+from banco.progress import log
 from banco.results.convert import Conversion
 
 
@@ -25,7 +26,7 @@ def read_hand(path: FilePath, *, columns: str | None = None, record_size: int | 
 
     `columns` and `record_size` are as for `rate`.
     """
-    return hand_of_file(path, replace(hand_form(None, columns, record_size), suitless=True))
+    return hand_of_file(path, replace(hand_parser(None, columns, record_size), suitless=True))
 
 
 def convert(
@@ -46,14 +47,17 @@ def convert(
         raise InputError(f"{quote(file, 200)} names no format", f"End the file's name in one of {', '.join(SUFFIXES)}.")
     if notation is not None and notation not in get_args(Notation):
         raise InputError(f"there is no notation {quote(notation)}", suggest(str(notation), get_args(Notation)))
-    form = hand_form(None if game is None else load_game(game), columns, record_size)
-    form = replace(form, notation=notation or form.notation)
-    cards = one_hand(hand, form)
+    parser = hand_parser(None if game is None else load_game(game), columns, record_size)
+    parser = replace(parser, notation=notation or parser.notation)
+    cards = one_hand(hand, parser)
     name = os.fsdecode(file)
     with at(name):
-        content = _content(cards, suffix(name), form.notation)
+        content = _content(cards, suffix(name), parser.notation)
     write_atomically(name, content)
-    return Conversion(cards, name, form.notation)
+    mention_unused([hand], parser)
+    if suffix(name) == ".bin" and parser.record_size not in (0, binary.USUAL.size):
+        log.warning("--record-size does not change what is written: %s has %s", name, binary.USUAL)
+    return Conversion(cards, name, parser.notation)
 
 
 def _content(cards: Hand, ending: str, notation: Notation) -> bytes:

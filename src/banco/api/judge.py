@@ -1,19 +1,29 @@
 """Judging one hand against another."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from banco.api.forms import hand_form
 from banco.api.loading import GameLike, load_game
-from banco.cards.card import PIPS, total
+from banco.api.parsers import hand_parser
+from banco.cards.card import PIPS, Hand, total
 from banco.errors import InputError, at
 from banco.files import FilePath
-from banco.handfiles.form import Deal, Form
 from banco.handfiles.hand_file import label
-from banco.handfiles.reading import HandLike, names_a_file, one_hand, read_file
+from banco.handfiles.parser import HandParser, ParsedLine
+from banco.handfiles.reading import HandLike, mention_unused, names_a_file, one_hand, read_file
 from banco.kinds import kind_of
-from banco.kinds.base import Scoring
-from banco.results.judge import Deals, Verdict
+from banco.results.judge import Deals, Side, Verdict
+from banco.rules.game import Game
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from banco.handfiles.bulk import Faces, ParsedPage
+    from banco.ranking.rating import Rater
 
 PUSH = 0
 TIE_GOES_TO = {"bank": 1, "player": 2, "push": PUSH}
@@ -26,57 +36,110 @@ def judge(
     *,
     columns: str | None = None,
     record_size: int | str | None = None,
+    board: HandLike | None = None,
 ) -> Verdict:
     """Say who wins, in a game of any kind. `first` is player 1, the bank, and a tie goes as the game's `ties` says.
 
-    Each hand is typed, a list of cards or the path of a file. `columns` and `record_size` are as for `rate`.
+    Each hand is typed, a list of cards or the path of a file. So is `board`, whose cards count in both hands.
+    `columns` and `record_size` are as for `rate`.
     """
     loaded = load_game(game)
-    form = hand_form(loaded, columns, record_size)
+    parser = _with_board(hand_parser(loaded, columns, record_size), board)
     hands, places = [], []
     for player, hand in enumerate((first, second), 1):
-        is_file = names_a_file(hand, form)
+        is_file = names_a_file(hand, parser)
         places.append(label(str(hand)) if is_file else f"player {player}")
         with at("" if is_file else places[-1]):
-            hands.append(one_hand(hand, form))
+            hands.append(one_hand(hand, parser))
     with at(" and ".join(places)):
-        deal = form.check(*hands)
-    scoring = kind_of(loaded).scoring()
-    ahead, (bank, player_side) = _ahead(scoring, deal), map(scoring.side, deal.hands, deal.faces)
-    return Verdict(loaded, ahead or TIE_GOES_TO[loaded.ties], ahead == PUSH, (bank, player_side))
+        deal = parser.check(*hands)
+    mention_unused([first, second, board], parser)
+    judging = _Judging(loaded)
+    return replace(judging.verdict(deal), notes=judging.scoring.notes)
 
 
-def _ahead(scoring: Scoring, deal: Deal) -> int:
-    """The player with the better hand, before any rule for ties. Player 1 is the bank."""
-    first, second = (scoring.strength(deal.hands[side], deal.faces[side], bank=not side) for side in (0, 1))
-    return PUSH if first == second else 1 if first > second else 2
+def judge_deals(
+    game: GameLike, file: FilePath, *, columns: str | None = None, board: HandLike | None = None, each: bool = False
+) -> Deals:
+    """Count who wins the deals of a file, or of standard input for "-".
 
-
-def judge_deals(game: GameLike, file: FilePath, *, columns: str | None = None) -> Deals:
-    """Count who wins the deals of a file, or of standard input for "-". Memory does not grow with the file.
-
-    A line holds player 1's cards and then player 2's, after a `|` where hands have no fixed size.
+    A line holds player 1's cards and then player 2's, after a `|` where hands have no fixed size. A header may say
+    which columns are the bank's and which the player's. `board` is shared by both hands of every deal.
+    `each` keeps the verdict on every deal; without it, memory does not grow with the file.
     """
     loaded = load_game(game)
+    judging = _Judging(loaded)
     wins: Counter[int] = Counter()
-    scoring, rater = kind_of(loaded).scoring(), None
-    for batch in read_file(file, replace(hand_form(loaded, columns), players=2)):
-        if isinstance(batch, Deal):
-            wins[_ahead(scoring, batch) or TIE_GOES_TO[loaded.ties]] += 1
-            continue
+    verdicts: list[Verdict] = []
+    for batch in read_file(file, replace(_with_board(hand_parser(loaded, columns), board), players=2)):
+        if isinstance(batch, ParsedLine):
+            wins[judging.ahead(batch) or judging.tie_winner] += 1
+            verdicts += [judging.verdict(batch)] if each else []
+        else:
+            ahead = judging.many_ahead(batch.faces)
+            for side in (1, 2, PUSH):
+                wins[side or judging.tie_winner] += int((ahead == side).sum())
+            verdicts += judging.verdicts(batch, ahead) if each else []
+    counts = {"1": wins[1], "2": wins[2], "push": wins[PUSH]}
+    return Deals(loaded, wins.total(), counts, tuple(verdicts) if each else None, judging.scoring.notes)
+
+
+def _with_board(parser: HandParser, board: HandLike | None) -> HandParser:
+    if board is None:
+        return parser
+    with at("board"):
+        cards = one_hand(board, replace(parser, size=0, columns=""))
+        if 0 < parser.size <= len(cards):
+            cause = f"its {len(cards)} cards leave no room in a hand of {parser.size}"
+            raise InputError(cause, f"With two cards for each player, add --set cards={len(cards) + 2}.")
+    return replace(parser, board=cards)
+
+
+class _Judging:
+    """Judges a single deal by the plain reading of the rules, and an array of them by compiled tables."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.scoring, self.tie_winner = game, kind_of(game).scoring(), TIE_GOES_TO[game.ties]
+
+    def ahead(self, deal: ParsedLine) -> int:
+        """The player with the better hand, before any rule for ties. Player 1 is the bank."""
+        first, second = (self.scoring.strength(deal.hands[side], deal.faces[side], bank=not side) for side in (0, 1))
+        return PUSH if first == second else 1 if first > second else 2
+
+    def verdict(self, deal: ParsedLine) -> Verdict:
+        bank, player = (replace(self.scoring.side(deal.hands[n], deal.faces[n]), cards=deal.own(n)) for n in (0, 1))
+        return self._verdict(self.ahead(deal), (bank, player), deal.number or None, deal.board or None)
+
+    def many_ahead(self, deals: "Faces") -> "NDArray[np.int64]":
+        import numpy as np
+
+        first, second = map(self._rater.strengths, np.hsplit(deals, 2))
+        return np.select([first > second, first < second], [1, 2], PUSH)
+
+    def verdicts(self, page: "ParsedPage", ahead: "NDArray[np.int64]") -> Iterator[Verdict]:
+        import numpy as np
+
+        sides = zip(*map(self._sides, np.hsplit(page.faces, 2)), strict=True)
+        return map(self._verdict, ahead.tolist(), sides, page.numbers)
+
+    def _sides(self, hands: "Faces") -> Iterator[Side]:
+        for faces, outcome in zip(hands.tolist(), self._rater.outcomes(hands).tolist(), strict=True):
+            yield Side(tuple(self.game.deck.cards[face] for face in faces), self.scoring.names[outcome])
+
+    def _verdict(self, ahead: int, sides: tuple[Side, Side], line: int | None, board: Hand | None = None) -> Verdict:
+        return Verdict(self.game, ahead or self.tie_winner, ahead == PUSH, sides, board, line)
+
+    @cached_property
+    def _rater(self) -> "Rater":
         from banco.ranking.rating import Rater
 
-        assert scoring.ranking  # only hands of a fixed size are read in bulk
-        rater = rater or Rater(scoring.ranking)
-        first, second = rater.strengths(batch[:, : scoring.size]), rater.strengths(batch[:, scoring.size :])
-        for side, won in ((1, first > second), (2, first < second), (TIE_GOES_TO[loaded.ties], first == second)):
-            wins[side] += int(won.sum())
-    return Deals(loaded, wins.total(), {"1": wins[1], "2": wins[2], "push": wins[PUSH]})
+        assert self.scoring.ranking  # only hands of a fixed size are read in bulk
+        return Rater(self.scoring.ranking)
 
 
 def points(hand: HandLike) -> int:
     """The blackjack total of a hand: pictures are 10, and one ace is 11 where that does not pass 21."""
-    cards = one_hand(hand, Form(suitless=True))
+    cards = one_hand(hand, HandParser(suitless=True))
     for card in cards:
         if card.rank not in PIPS:
             raise InputError(f"{card} has no blackjack value", "Give cards of the standard ranks, 2 to A.")

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from banco.api.forms import hand_form
+from banco.api.answers import unknown_answers, wrong_answers
 from banco.api.loading import GameLike, load_game
+from banco.api.parsers import hand_parser
 from banco.errors import InputError, quote, suggest
-from banco.handfiles.form import Deal
+from banco.handfiles.parser import ParsedLine
 from banco.handfiles.reading import Batch, HandLike, one_hand, read_hands
 from banco.kinds import kind_of
 from banco.kinds.base import Scoring
-from banco.results.rate import Rated, Ratings
+from banco.results.rate import Rated, Ratings, WrongAnswer
 from banco.rules.game import Game
 
 if TYPE_CHECKING:
@@ -28,29 +29,42 @@ def rate(
     summary: bool = False,
     columns: str | None = None,
     record_size: int | str | None = None,
+    check: str | None = None,
 ) -> Ratings:
     """Rate hands by the game's rows or by their points, as its kind does.
 
     Each of `hands` is a typed hand, a list of cards, the path of a file, "-" for standard input, or a list of these.
     `summary` keeps only the counts, so that memory does not grow with a file. `columns` is "uci", or the names of a
     table's columns of cards, with commas between them. `record_size` is that of a binary file, in bytes.
+    `check` names a table's column of answers: those that are not the name of the hand's row are listed in `wrong`.
     """
     loaded = load_game(game)
     if not hands:
         raise InputError("there is no hand to rate", 'Give one, like "Ah Kh Qh Jh Th", or a file of hands.')
     scoring = kind_of(loaded).scoring()
     rating = _Rating(loaded, scoring)
-    batches = read_hands(hands, hand_form(loaded, columns, record_size))
-    rated = None
+    kept: list[Rated] = []
+    wrong: list[WrongAnswer] = []
     counts: Counter[str] = Counter()
-    if summary:
-        for batch in batches:
+    for file, batch in read_hands(hands, hand_parser(loaded, columns, record_size, check)):
+        if summary and check is None:
             counts.update(rating.counts(batch))
-    else:
-        rated = tuple(hand for batch in batches for hand in rating.hands(batch))
+            continue
+        rated = list(rating.hands(batch))
         counts.update(hand.hand for hand in rated)
+        if not summary:
+            kept += rated
+        if check is not None:
+            wrong += wrong_answers(batch, rated, scoring.names, file)
     listed = scoring.names if scoring.tests or scoring.ranking else filter(counts.get, scoring.names)
-    return Ratings(loaded, {name: counts[name] for name in listed}, rated, scoring.tests)
+    return Ratings(
+        loaded,
+        {name: counts[name] for name in listed},
+        None if summary else tuple(kept),
+        scoring.tests,
+        None if check is None else tuple(wrong),
+        (*scoring.notes, *unknown_answers(wrong, scoring.names)),
+    )
 
 
 def matches(game: GameLike, hand: HandLike, row: str) -> bool:
@@ -62,8 +76,8 @@ def matches(game: GameLike, hand: HandLike, row: str) -> bool:
     alike = [name for name in scoring.names if name.casefold() == str(row).casefold()]
     if row not in alike and len(alike) != 1:
         raise InputError(f"this game has no row {quote(row)}", suggest(str(row), scoring.names), "row")
-    form = hand_form(loaded)
-    (rated,) = _Rating(loaded, scoring).hands(form.check(one_hand(hand, form)))
+    parser = hand_parser(loaded)
+    (rated,) = _Rating(loaded, scoring).hands(parser.check(one_hand(hand, parser)))
     return (row if row in alike else alike[0]) in (rated.hand, *rated.matches)
 
 
@@ -82,7 +96,7 @@ def rate_array(game: GameLike, hands: "ArrayLike") -> "NDArray[np.object_]":
         array = np.asarray(hands)
     except ValueError:
         raise InputError("the hands differ in length", f"Give {scoring.size} cards in each.") from None
-    faces = from_array(array, loaded.deck, hand_form(loaded))
+    faces = from_array(array, loaded.deck, hand_parser(loaded))
     return np.array(scoring.names, object)[_Rating(loaded, scoring).rater.outcomes(faces)]
 
 
@@ -109,14 +123,16 @@ class _Rating:
         return Rater(self.scoring.ranking)
 
     def counts(self, batch: Batch) -> dict[str, int]:
-        if isinstance(batch, Deal):
+        if isinstance(batch, ParsedLine):
             return {hand.hand: 1 for hand in self.hands(batch)}
         import numpy as np
 
-        return dict(zip(self.scoring.names, np.bincount(self.rater.outcomes(batch)).tolist(), strict=False))
+        return dict(zip(self.scoring.names, np.bincount(self.rater.outcomes(batch.faces)).tolist(), strict=False))
 
     def hands(self, batch: Batch) -> Iterable[Rated]:
-        return map(self.scoring.rate, *batch) if isinstance(batch, Deal) else self._many(batch)
+        if isinstance(batch, ParsedLine):
+            return map(self.scoring.rate, batch.hands, batch.faces)
+        return self._many(batch.faces)
 
     def _many(self, hands: "NDArray[np.int16]") -> Iterator[Rated]:
         import numpy as np

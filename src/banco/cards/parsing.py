@@ -9,12 +9,13 @@ from banco.cards.card import JOKER, Card, Hand
 from banco.cards.deck import LARGEST_SHOE, Deck
 from banco.cards.own_names import BREAKS, GAPS, IN_WORD, OwnNames, own_names
 from banco.cards.vocabulary import (
-    GERMAN_SUITS,
     KNIGHT,
     LETTER_RANKS,
+    OF,
     PICTURES,
     RANK_WORDS,
     SUIT_WORDS,
+    SUITS_BEFORE,
     SYMBOLS,
     TERSE_CARDS,
     phrase,
@@ -34,7 +35,11 @@ _FIRST_WORD = re.compile(f"{IN_WORD}+")
 _REPEAT = re.compile(rf"(?<!{IN_WORD})(?P<count>[0-9]+) ?(?P<sign>[xX×]) ?")
 _RANK = "(?:10|[2-9tjqka])"
 _SYMBOL = f"[{''.join(SYMBOLS)}]"
-_TERSE = re.compile(f"{_RANK}(?:[cdhs]|{_SYMBOL})|{_SYMBOL}{_RANK}|[{''.join(PICTURES)}]")
+_TERSE_RANK = "(?:1[0-4]|[2-9tjqka])"
+_TERSE = re.compile(f"(?:{_TERSE_RANK}|0)(?:[cdhs]|{_SYMBOL})|{_SYMBOL}{_TERSE_RANK}|[{''.join(PICTURES)}]")
+_LETTER_FIRST = re.compile(f"[cdhs]{_TERSE_RANK}")
+_NUMBER = re.compile(r"\d+")
+_POINT_ZERO = re.compile(r"(?<=\d)\.0+$")
 _BARE = re.compile(_RANK)
 _LOOSE_SYMBOL = re.compile(f"{_RANK}[{GAPS}]+{_SYMBOL}[{GAPS}]+{_RANK}", re.IGNORECASE)
 
@@ -69,17 +74,17 @@ def _with_repeats(text: str, names: OwnNames, suitless: bool) -> Hand:
     for found, end in zip(counts, ends[1:], strict=True):
         following = _cards(text[found.end() : end], names, suitless)
         word = _FIRST_WORD.match(text, found.end(), end)
-        if (
-            not following
-            or not word
-            or len(_run_together(word[0].casefold()) or _without_suits(word[0].casefold())) > 1
-        ):
+        if not following or not word or _runs_together(word[0], names):
             shown = found[0] + (word[0] if word else "")
             raise InputError(f"{quote(shown)} does not repeat one card", "Give each card its own count: 3xQh 2xKd.")
         if len(found["count"]) > 9 or len(cards) + int(found["count"]) > LARGEST_SHOE:
             raise InputError(f"{quote(found[0])} goes past the limit of {LARGEST_SHOE:,} cards", "Give fewer.")
         cards += [following[0] for _ in range(int(found["count"]))] + list(following[1:])
     return tuple(cards)
+
+
+def _runs_together(word: str, names: OwnNames) -> bool:
+    return not names.cover(word, 0) and len(_word(word.casefold(), names, suitless=True)) > 1
 
 
 def _cards(text: str, names: OwnNames, suitless: bool) -> Hand:
@@ -101,7 +106,7 @@ def is_blank(text: str) -> bool:
 @lru_cache(maxsize=512)
 def _clause(text: str, names: OwnNames, suitless: bool) -> Hand:
     """The cards of a text without commas, whose words may belong together."""
-    cards = tuple(map(names.adopt, _scan(_WORD.findall(text), names, suitless)))
+    cards = tuple(_scan(_WORD.findall(text), names, suitless))
     if suitless and any(not card.suit and card != JOKER for card in cards) and (loose := _LOOSE_SYMBOL.search(text)):
         raise InputError(f"the suit in {quote(loose[0])} could belong to either card", "Write it against its rank.")
     return cards
@@ -112,12 +117,12 @@ def _scan(words: Sequence[str], names: OwnNames, suitless: bool) -> Iterator[Car
     folded = [word.casefold() for word in words]
     start = 0
     while start < len(words):
-        for length in (3, 2, 1):
-            if card := phrase(folded[start : start + length]):
-                cards = [card]
+        for length in (3, 2):
+            if start + length <= len(words) and (card := phrase(folded[start : start + length])):
+                cards = [names.adopt(card)]
                 break
         else:
-            cards = _run_together(folded[start]) or (_without_suits(folded[start]) if suitless else [])
+            length, cards = 1, _word(folded[start], names, suitless)
         if not cards or any(card.rank == KNIGHT and not names.has_knight for card in cards):
             raise _not_a_card(words[start], words[start + 1 : start + 3], names, suitless)
         yield from cards
@@ -130,11 +135,23 @@ def _pieces(word: str, piece: re.Pattern[str]) -> list[str]:
     return found if "".join(found) == word else []
 
 
-def _run_together(word: str) -> list[Card]:
-    return [TERSE_CARDS[piece] for piece in _pieces(word, _TERSE)]
+def _word(word: str, names: OwnNames, suitless: bool) -> list[Card]:
+    """The cards of one word, which may run them together; none if it is anything else."""
+    if pieces := _pieces(word, _TERSE) or _pieces(word, _LETTER_FIRST):
+        return [_terse_card(piece, names) for piece in pieces]
+    card = phrase([word])
+    return list(map(names.adopt, [card] if card else _without_suits(word) if suitless else []))
+
+
+def _terse_card(piece: str, names: OwnNames) -> Card:
+    """`14h` is the ace and `0h` the ten, unless the deck has a rank of that number."""
+    card, number = names.adopt(TERSE_CARDS[piece]), _NUMBER.search(piece)
+    return Card(number[0], card.suit) if number and number[0] in names.ranks.names else card
 
 
 def _without_suits(word: str) -> list[Card]:
+    if (whole := _POINT_ZERO.sub("", word)) in RANK_WORDS:
+        word = whole
     if word in RANK_WORDS and word not in ("11", "12", "13"):
         return [Card(RANK_WORDS[word])]
     return [Card(LETTER_RANKS[piece]) for piece in _pieces(word, _BARE)]
@@ -143,16 +160,18 @@ def _without_suits(word: str) -> list[Card]:
 def _not_a_card(word: str, after: Sequence[str], names: OwnNames, suitless: bool) -> InputError:
     folded = word.casefold()
     then = after[0].casefold() if after else ""
-    pair = " ".join([word, *after[: 2 if then in ("of", "di") else 1]])
+    pair = " ".join([word, *after[: 2 if then in OF else 1]])
     usual = names.advice(word) or f"Write cards like {EXAMPLES}."
     if any(PICTURES.get(sign, JOKER).rank == KNIGHT for sign in word):
         return InputError(f"{quote(word)} is a knight, which no standard deck holds", "The queen is the next sign.")
-    if folded in RANK_WORDS and then in GERMAN_SUITS:
-        return InputError(f"{quote(pair)} is not a card", f"In German the suit comes first: {after[0]} {word}.")
+    if folded in RANK_WORDS and then in SUITS_BEFORE:
+        return InputError(f"{quote(pair)} is not a card", f"In that language the suit comes first: {after[0]} {word}.")
+    if names.standard and folded.strip("cdhs") == "1" and len(folded) == 2:
+        return InputError(f"{quote(word)} is not a card", "Write A or 14 for the ace, and T or 10 for the ten.")
     if suitless and folded in ("11", "12", "13"):
         return InputError(f"{quote(word)} could be a picture or points", "Write J, Q, K or A, or add the suit.")
-    if folded.isdecimal() and folded not in RANK_WORDS and (then in SUIT_WORDS or then in ("of", "di")):
+    if folded.isdecimal() and folded not in RANK_WORDS and (then in SUIT_WORDS or then in OF):
         return InputError(f"{quote(pair)} is not a card", "Numbers run from 1, the ace, to 13, the king.")
     if folded in RANK_WORDS and (not then or then in RANK_WORDS or then in TERSE_CARDS):
         return InputError(f"{quote(word)} has no suit", usual)
-    return InputError(f"{quote(pair if folded in RANK_WORDS or folded in GERMAN_SUITS else word)} is not a card", usual)
+    return InputError(f"{quote(pair if folded in RANK_WORDS or folded in SUITS_BEFORE else word)} is not a card", usual)

@@ -24,7 +24,7 @@ _BYTES_COMPARED = 2048
 
 
 @dataclass(frozen=True)
-class Layout:
+class StructLayout:
     size: int = 12
     suit_first: bool = False
     order: Literal["little", "big"] = "little"
@@ -73,7 +73,7 @@ class Layout:
         return sum(scores), -misses, self == USUAL, len(data) % self.size == 0
 
 
-USUAL = Layout()
+USUAL = StructLayout()
 
 
 def unpack(data: bytes, name: str, record_size: int = 0) -> Hand:
@@ -83,7 +83,7 @@ def unpack(data: bytes, name: str, record_size: int = 0) -> Hand:
     if data and b"\0" not in data:
         raise InputError("this is not an array of C structs", "If it is text, give it the extension .txt.")
     layouts = [
-        Layout(size, suit_first, order)
+        StructLayout(size, suit_first, order)
         for size in ([record_size] if record_size else RECORD_SIZES)
         for suit_first in (False, True)
         for order in ("little", "big")

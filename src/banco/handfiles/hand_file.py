@@ -1,25 +1,26 @@
 """A file of hands, in whichever format its name says, as a stream of pages."""
 
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from itertools import chain
 from typing import BinaryIO
 
 from banco.encoding import decode_stream
 from banco.errors import InputError, suggest
 from banco.handfiles import binary
-from banco.handfiles.form import Form
 from banco.handfiles.pages import Page, as_line, text_pages
+from banco.handfiles.parser import HandParser
 from banco.progress import Advance, track
 
 STANDARD_INPUT = "-"
-SUFFIXES = (".bin", ".txt", ".csv", ".tsv", ".json")
+SUFFIXES = (".bin", ".txt", ".csv", ".tsv", ".json")  # that can also be written
 
 _CHUNK = 2**18
-_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+_JSON = (".json", ".jsonl", ".ndjson")
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_READ = SUFFIXES + _JSON + _WORKBOOKS
 
 
 def suffix(path: str) -> str:
@@ -30,25 +31,41 @@ def label(path: str) -> str:
     return "standard input" if path == STANDARD_INPUT else path
 
 
-def file_pages(path: str, form: Form) -> Iterator[Page]:
-    ending = ".csv" if form.columns else suffix(path)
+def is_binary(path: str, parser: HandParser) -> bool:
+    return suffix(path) == ".bin" or bool(parser.record_size and not parser.columns and suffix(path) not in _READ)
+
+
+def file_pages(path: str, parser: HandParser) -> Iterator[Page]:
+    ending, name = suffix(path), label(path)
     with _open(path) as file, track("Reading", _size(path), "bytes") as advance:
         texts = decode_stream(_chunks(file, advance))
-        if ending in _WORKBOOKS:
-            raise InputError("banco does not read workbooks", "Save the sheet as CSV.")
-        if ending == ".bin" or (form.record_size and ending not in SUFFIXES):
-            cards = binary.unpack(file.read(binary.LARGEST_FILE + 1), label(path), form.record_size)
+        if ending == ".numbers":
+            raise InputError("banco does not read the files of Numbers", "Export the sheet as CSV or for Excel.")
+        if is_binary(path, parser):
+            cards = binary.unpack(file.read(binary.LARGEST_FILE + 1), name, parser.record_size)
             yield Page(f"{as_line(cards)}\n", [1], unit="", loose=True)
-        elif ending == ".json":
+        elif ending in _WORKBOOKS:
+            from banco.handfiles.workbook import workbook_pages
+
+            yield from workbook_pages(file, parser, name)
+        elif ending in _JSON:
             from banco.handfiles.json_file import json_pages
 
-            yield from json_pages(texts, form)
-        elif ending in (".csv", ".tsv"):
-            from banco.handfiles.csv_file import csv_pages
-
-            yield from csv_pages(text_pages(texts), form, label(path))
+            yield from json_pages(texts, parser, name, by_line=ending != ".json")
         else:
-            yield from (_without_comments(page, form) for page in text_pages(texts))
+            yield from _lines_or_table(text_pages(texts), parser, path)
+
+
+def _lines_or_table(pages: Iterator[Page], parser: HandParser, path: str) -> Iterator[Page]:
+    from banco.handfiles.csv_file import csv_pages
+    from banco.handfiles.text_file import has_header, line_pages
+
+    if (first := next(pages, None)) is None:
+        return pages
+    pages = chain([first], pages)
+    if suffix(path) in (".csv", ".tsv") or parser.columns or parser.answers or has_header(first, parser):
+        return csv_pages(pages, parser, label(path))
+    return line_pages(pages, parser)
 
 
 def _open(path: str) -> AbstractContextManager[BinaryIO]:
@@ -67,7 +84,7 @@ def _open(path: str) -> AbstractContextManager[BinaryIO]:
 def _nearest(path: str) -> str:
     folder, name = os.path.split(path)
     try:
-        nearby = [other for other in os.listdir(folder or ".") if suffix(other) in SUFFIXES]
+        nearby = [other for other in os.listdir(folder or ".") if suffix(other) in _READ]
     except (OSError, ValueError):
         nearby = []
     return suggest(name, sorted(nearby)) if nearby else "Check the name, and the folder that you are in."
@@ -81,10 +98,3 @@ def _chunks(file: BinaryIO, advance: Advance) -> Iterator[bytes]:
     while chunk := file.read(_CHUNK):
         yield chunk
         advance(len(chunk))
-
-
-def _without_comments(page: Page, form: Form) -> Page:
-    if "#" not in page.text:
-        return page
-    in_names = form.deck and "#" in "".join(form.deck.ranks + form.deck.suits)
-    return replace(page, text=re.sub(r"(?<!\S)#(?!\S*:).*" if in_names else "#.*", "", page.text))

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from numbers import Real
 from typing import Any
 
 from banco.cards.card import Card
 from banco.cards.parsing import is_blank
 from banco.errors import InputError, at, quote
-from banco.handfiles.form import Deal, Form
+from banco.handfiles.parser import HandParser, ParsedLine
 
 LONGEST_LINE = 2**16
 # From this many lines on, loading NumPy takes less time than it saves.
 MANY = 2000
-_PAGE_LINES = 2**13
+PAGE_LINES = 2**13
 _NUMBERS = re.compile(r"(?:[1-4],\d+,){5}")
 
 
@@ -25,6 +26,8 @@ class Page:
     numbers: Sequence[int]  # of each line, in what it came from
     unit: str = "line"  # what those numbers count; empty where there is only one
     loose: bool = False  # whether a line without cards is passed over
+    answers: Sequence[str] = ()  # of each line, where a column has them
+    boards: Sequence[str] = ()  # likewise
 
     def lines(self) -> list[str]:
         return self.text.split("\n")[:-1]
@@ -32,12 +35,15 @@ class Page:
     def place(self, index: int) -> str:
         return f"{self.unit} {self.numbers[index]}" if self.unit else ""
 
-    def deal(self, index: int, line: str, form: Form) -> Deal | None:
+    def deal(self, index: int, line: str, parser: HandParser) -> ParsedLine | None:
         """One of its lines, read and checked; None for one that is passed over."""
         if self.loose and is_blank(line):
             return None
         try:
-            return form.deal(line)
+            if self.boards:
+                parser = replace(parser, board=parser.board + parser.parse(self.boards[index]))
+            answer = self.answers[index] if self.answers else ""
+            return parser.deal(line)._replace(number=self.numbers[index], answer=answer)
         except InputError as error:
             if _NUMBERS.match(line):
                 error.remedy = "If these are suits and ranks, as in the UCI data, add --columns uci."
@@ -63,7 +69,7 @@ def text_pages(texts: Iterable[str]) -> Iterator[Page]:
 def gather(numbered: Iterable[tuple[int, str]], unit: str) -> Iterator[Page]:
     """Pages of hands that arrive one by one."""
     numbered = iter(numbered)
-    while batch := list(islice(numbered, _PAGE_LINES)):
+    while batch := list(islice(numbered, PAGE_LINES)):
         numbers, lines = zip(*batch, strict=True)
         yield Page("".join([line.replace("\n", ",") + "\n" for line in lines]), numbers, unit)
 
@@ -76,7 +82,7 @@ def as_line(hand: object) -> str:
     with suppress(TypeError):
         return ", ".join(cards)
     for card in cards:
-        if not isinstance(card, str | Card | int) or isinstance(card, bool):
+        if not isinstance(card, str | Card | Real) or isinstance(card, bool):
             raise InputError(f"{quote(card)} is not a card", 'Give a hand as "Ah Kd", or as ["Ah", "Kd"].')
     return ", ".join(map(str, cards))
 

@@ -3,94 +3,114 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, repeat
+from numbers import Real
 from typing import TYPE_CHECKING, Union
 
 from banco.cards.card import Card, Hand
 from banco.cards.parsing import CardsLike, is_blank
 from banco.errors import InputError, at, quote
 from banco.files import FilePath
-from banco.handfiles.form import Deal, Form
-from banco.handfiles.hand_file import STANDARD_INPUT, file_pages, label
+from banco.handfiles.hand_file import STANDARD_INPUT, file_pages, is_binary, label
 from banco.handfiles.pages import MANY, Page, as_line, gather, is_list
+from banco.handfiles.parser import HandParser, ParsedLine
+from banco.progress import log
 
 if TYPE_CHECKING:
-    from banco.handfiles.bulk import Faces
+    from banco.handfiles.bulk import ParsedPage
 
 HandLike = CardsLike | FilePath
-Batch = Union[Deal, "Faces"]  # one checked line, or an array of many
+Batch = Union[ParsedLine, "ParsedPage"]
 
 _LIKE_A_PATH = re.compile(r"[^:]*[/\\].*|.*\.[a-z]\w{0,7}", re.IGNORECASE)
 
 
-def read_hands(values: Sequence[object], form: Form) -> Iterator[Batch]:
-    """Every hand of these hands, files and lists of either. Single cards side by side are one hand."""
-    hands = _flatten(values, form)
+def read_hands(values: Sequence[object], parser: HandParser) -> Iterator[tuple[str, Batch]]:
+    """Every hand of these hands, files and lists of either, after the name of its file if it has one.
+
+    Single cards side by side are one hand.
+    """
+    hands = _flatten(values, parser)
+    mention_unused(hands, parser)
     numbered = enumerate(hands, 1)
-    for is_file, group in groupby(numbered, lambda item: names_a_file(item[1], form)):
+    for is_file, group in groupby(numbered, lambda item: names_a_file(item[1], parser)):
         if is_file:
             for _, path in group:
-                yield from read_file(path, form)
+                yield from zip(repeat(label(str(path))), read_file(path, parser))
         else:
-            yield from _deals(gather(_typed(group), "hand" if len(hands) > 1 else ""), form)
+            yield from zip(repeat(""), _deals(gather(_typed(group), "hand" if len(hands) > 1 else ""), parser))
 
 
-def read_file(path: object, form: Form, *, in_bulk: bool = True) -> Iterator[Batch]:
+def mention_unused(hands: Sequence[object], parser: HandParser) -> None:
+    """Say so, where an option is for a kind of file that none of these hands is."""
+    if not (parser.record_size or parser.columns or parser.answers):
+        return
+    paths = [str(hand) for hand in hands if names_a_file(hand, parser)]
+    structs = sum(is_binary(path, parser) for path in paths)
+    if parser.answers and len(paths) - structs < len(hands):
+        raise InputError("only a table has a column of answers", "Give a .csv, .xlsx or .json file.", "check")
+    if parser.record_size and not structs:
+        log.warning("--record-size is not used: it is for reading a binary file, and none is read")
+    if parser.columns and len(paths) == structs:
+        log.warning("--columns is not used: it is for reading a table, and none is read")
+
+
+def read_file(path: object, parser: HandParser, *, in_bulk: bool = True) -> Iterator[Batch]:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"{quote(path)} is not the path of a file", "Give a text or a pathlib.Path.")
     name = os.fsdecode(path)
     with at(label(name)):
-        batches = _deals(file_pages(name, form), form, in_bulk=in_bulk)
+        batches = _deals(file_pages(name, parser), parser, in_bulk=in_bulk)
         if (first := next(batches, None)) is None:
             raise InputError("the file is empty, or holds no cards", "Write a hand in it, like Ah Kd 10c.")
         yield from chain([first], batches)
 
 
-def one_hand(value: object, form: Form) -> Hand:
-    """A typed hand, or the only hand of a file."""
-    return hand_of_file(value, form) if names_a_file(value, form) else form.deal(as_line(value)).hands[0]
+def one_hand(value: object, parser: HandParser) -> Hand:
+    """A typed hand, or the only hand of a file, without the board."""
+    return hand_of_file(value, parser) if names_a_file(value, parser) else parser.deal(as_line(value)).own(0)
 
 
-def hand_of_file(path: object, form: Form) -> Hand:
-    deal, *others = islice(read_file(path, form, in_bulk=False), 2)
+def hand_of_file(path: object, parser: HandParser) -> Hand:
+    deal, *others = islice(read_file(path, parser, in_bulk=False), 2)
     if others:
         remedy = "Give a file of one hand. `banco rate` and `banco judge --deals` read files of many."
         raise InputError("it holds more than one hand", remedy, label(str(path)))
-    return deal.hands[0]  # type: ignore[union-attr]
+    return deal.own(0)  # type: ignore[union-attr]
 
 
-def names_a_file(value: object, form: Form) -> bool:
+def names_a_file(value: object, parser: HandParser) -> bool:
     if not isinstance(value, str):
         return isinstance(value, os.PathLike)
     if value == STANDARD_INPUT:
         return True
     if not os.path.lexists(value):
-        return bool(_LIKE_A_PATH.fullmatch(value)) and not form.count(value)
-    if form.count(value):
+        return bool(_LIKE_A_PATH.fullmatch(value)) and not parser.count(value)
+    if parser.count(value):
         remedy = f"Write ./{value} for the file, or [{value}] for the cards."
         raise InputError(f"{quote(value)} could be cards or the name of a file", remedy)
     return True
 
 
-def _flatten(values: Sequence[object], form: Form) -> list[object]:
+def _flatten(values: Sequence[object], parser: HandParser) -> list[object]:
     """The hands and files among these values, and in their lists."""
-    whole_hands = form.size == 1 and all(form.count(str(value)) for value in values)
-    if not whole_hands and all(_is_part(value, form) for value in values):
+    whole_hands = parser.size == 1 and all(parser.count(str(value)) for value in values)
+    if not whole_hands and all(_is_part(value, parser) for value in values):
         # A shell splits `Herz As` into two arguments, which a space joins again.
         return [" ".join(map(str, values))]
     hands: list[object] = []
     for value in values:
         items = list(value) if is_list(value) else [value]  # type: ignore[call-overload]
-        holds_hands = items and (form.size == 1 or not all(_is_part(item, form) for item in items))
+        holds_hands = items and (parser.size == 1 or not all(_is_part(item, parser) for item in items))
         hands += items if holds_hands else [items]
     return hands
 
 
-def _is_part(value: object, form: Form) -> bool:
+def _is_part(value: object, parser: HandParser) -> bool:
     """Whether this is one card at most, and so no hand by itself."""
     if isinstance(value, str):
-        return not names_a_file(value, form) and form.count(value) <= 1 and len(value.split()) <= 3
-    return isinstance(value, Card | int)
+        return not names_a_file(value, parser) and parser.count(value) <= 1 and len(value.split()) <= 3
+    return isinstance(value, Card | Real)
 
 
 def _typed(hands: Iterable[tuple[int, object]]) -> Iterator[tuple[int, str]]:
@@ -100,7 +120,7 @@ def _typed(hands: Iterable[tuple[int, object]]) -> Iterator[tuple[int, str]]:
         yield number, line
 
 
-def _deals(pages: Iterable[Page], form: Form, *, in_bulk: bool = True) -> Iterator[Batch]:
+def _deals(pages: Iterable[Page], parser: HandParser, *, in_bulk: bool = True) -> Iterator[Batch]:
     pages = (page for page in pages if not (page.loose and is_blank(page.text)))
     head, lines = [], 0
     for page in pages:
@@ -108,27 +128,27 @@ def _deals(pages: Iterable[Page], form: Form, *, in_bulk: bool = True) -> Iterat
         lines += sum(1 for _ in islice(_filled_lines(page), MANY))
         if lines >= MANY:
             break
-    if lines >= MANY and in_bulk and form.deck and form.size:
+    if lines >= MANY and in_bulk and parser.deck and parser.size and not parser.board and not head[0].boards:
         from banco.handfiles.bulk import scan
 
-        yield from scan(chain(head, pages), form.deck, form)
-    elif 1 < lines < MANY and _a_card_a_line(head, form):
-        yield _one_deal(head, form)
+        yield from scan(chain(head, pages), parser.deck, parser)
+    elif 1 < lines < MANY and _a_card_a_line(head, parser):
+        yield _one_deal(head, parser)
     else:
         for page in chain(head, pages):
-            yield from filter(None, (page.deal(index, line, form) for index, line in enumerate(page.lines())))
+            yield from filter(None, (page.deal(index, line, parser) for index, line in enumerate(page.lines())))
 
 
-def _one_deal(pages: Sequence[Page], form: Form) -> Deal:
+def _one_deal(pages: Sequence[Page], parser: HandParser) -> ParsedLine:
     """A hand written a card a line."""
     try:
-        return form.deal("".join(page.text for page in pages))
+        return parser.deal("".join(page.text for page in pages))
     except InputError:
         cards: Hand = ()
         for page in pages:
             for index, line in _filled_lines(page):
                 with at(page.place(index)):
-                    form.check(cards := cards + form.parse(line))
+                    parser.check(cards := cards + parser.parse(line))
         raise
 
 
@@ -136,13 +156,13 @@ def _filled_lines(page: Page) -> Iterator[tuple[int, str]]:
     return ((index, line) for index, line in enumerate(page.lines()) if not (page.loose and is_blank(line)))
 
 
-def _a_card_a_line(pages: Sequence[Page], form: Form) -> bool:
-    if form.size == 1 or form.players > 1 or pages[0].unit == "hand":
+def _a_card_a_line(pages: Sequence[Page], parser: HandParser) -> bool:
+    if parser.size == 1 or parser.players > 1 or parser.answers or pages[0].unit == "hand":
         return False
     for page in pages:
         for index, line in _filled_lines(page):
-            if not form.count(line):
-                page.deal(index, line, form)  # raises what is wrong with it
-            if form.count(line) > 1:
+            if not parser.count(line):
+                page.deal(index, line, parser)  # raises what is wrong with it
+            if parser.count(line) > 1:
                 return False
     return True

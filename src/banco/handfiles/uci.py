@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import count, takewhile
 
 from banco.errors import InputError, quote
-from banco.handfiles.columns import Cells, key
+from banco.handfiles.headers import Cells
 from banco.handfiles.pages import Page
+from banco.handfiles.titles import key
 
 WITHOUT_HEADER = list(range(10))
 

@@ -24,7 +24,10 @@ class Verdict(Result):
     game: Game
     winner: int  # 1, 2, or 0 for a push
     tie: bool  # the hands are equal, so the game's `ties` decided
-    players: tuple[Side, Side]
+    players: tuple[Side, Side]  # each with its own cards, and what they make with the board
+    board: Hand | None = optional()
+    line: int | None = optional()  # in a file of deals
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -32,3 +35,5 @@ class Deals(Result):
     game: Game
     deals: int
     wins: Mapping[str, int]  # under "1", "2" and "push"
+    verdicts: tuple[Verdict, ...] | None = optional()  # of each deal, where they were asked for
+    notes: tuple[str, ...] = ()

@@ -20,12 +20,23 @@ class Rated:
     points: int | None = optional()  # where a game goes by points
 
 
+@dataclass(frozen=True, slots=True)
+class WrongAnswer:
+    line: int  # of a sheet, its row; of a JSON list, its item
+    given: str
+    hand: str  # the right answer
+    cards: Hand
+    file: str
+
+
 @dataclass(frozen=True)
 class Ratings(Result):
     game: Game
     counts: Mapping[str, int]  # best first
     hands: tuple[Rated, ...] | None = optional()  # None in a summary
     tests: tuple[str, ...] = unlisted(())  # the names of the rows with conditions
+    wrong: tuple[WrongAnswer, ...] | None = optional()  # where answers were checked
+    notes: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         if self.hands is None:

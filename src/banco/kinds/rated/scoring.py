@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from banco.cards.card import Hand
 from banco.kinds.base import Scoring
+from banco.kinds.rated.remarks import unnamed_sets
 from banco.ranking import matching
 from banco.ranking.ranking import Ranking
 from banco.results.judge import Side
@@ -18,6 +19,7 @@ class RowScoring(Scoring):
         self.ranking, self.nets = ranking, nets
         self.size, self.names = ranking.cards, ranking.names
         self.tests = tuple(dict.fromkeys(row.name for row in ranking.rows if not row.catch_all))
+        self.notes = tuple(unnamed_sets(ranking))
 
     def rate(self, cards: Hand, faces: Sequence[int]) -> Rated:
         outcome = matching.outcome(self.ranking, faces)

@@ -8,12 +8,25 @@ from banco.amounts import written
 from banco.cards.notation import spell_hand
 from banco.present.document import Block, Cell, Facts, Note, Table, layout
 from banco.present.figures import money, percent, plural, whole
-from banco.results.rate import Rated, Ratings
+from banco.results.rate import Rated, Ratings, WrongAnswer
 from banco.rules.game import Game
 
 
 @layout.register
 def _(result: Ratings) -> Iterator[Block]:
+    yield from _ratings(result) if result.wrong is None else _marks(result, result.wrong)
+    yield from (Note(note, "yellow") for note in result.notes)
+
+
+def _marks(result: Ratings, wrong: Sequence[WrongAnswer]) -> Iterator[Block]:
+    notation = result.game.play.notation
+    rows = [(w.file, Cell(str(w.line), w.line), spell_hand(w.cards, notation), w.given, w.hand) for w in wrong]
+    yield Table(["file", "line", "cards", "given", "hand"], rows, use="all" if wrong else "csv")
+    answers = sum(result.counts.values())
+    yield Note(f"{answers - len(wrong):,} of {plural(answers, 'answer')} right", "red" if wrong else "green")
+
+
+def _ratings(result: Ratings) -> Iterator[Block]:
     if result.hands is not None:
         yield _list(result.game, result.hands)
         if len(result.hands) == 1:

@@ -1,20 +1,22 @@
-"""What the functions that read hands expect of them, from a game and their arguments."""
+"""The parser of hands for a game, and for the arguments of a function that reads them."""
 
 from dataclasses import replace
 
 from banco import amounts
 from banco.errors import InputError, at, quote
 from banco.handfiles.binary import RECORD_SIZES
-from banco.handfiles.form import UCI, Form
+from banco.handfiles.parser import UCI, HandParser
 from banco.rules.game import Game
 
 
-def hand_form(game: Game | None, columns: str | None = None, record_size: int | str | None = None) -> Form:
-    form = Form(columns=_columns(columns), record_size=_record_size(record_size))
+def hand_parser(
+    game: Game | None, columns: str | None = None, record_size: int | str | None = None, check: str | None = None
+) -> HandParser:
+    parser = HandParser(columns=_columns(columns), record_size=_record_size(record_size), answers=_check(check))
     if game is None:
-        return form
+        return parser
     return replace(
-        form, deck=game.deck, size=game.outline.cards, notation=game.play.notation, suitless=game.outline.suitless
+        parser, deck=game.deck, size=game.outline.cards, notation=game.play.notation, suitless=game.outline.suitless
     )
 
 
@@ -25,6 +27,12 @@ def _columns(value: object) -> str:
         remedy = "Give uci, or names from the header with commas between them."
         raise InputError(f"{quote(value)} names no columns", remedy, "columns")
     return UCI if value.strip().lower() == UCI else value
+
+
+def _check(value: object) -> str:
+    if value is not None and (not isinstance(value, str) or not value.strip()):
+        raise InputError(f"{quote(value)} names no column", "Give the title of the column of answers.", "check")
+    return value or ""
 
 
 def _record_size(value: object) -> int:

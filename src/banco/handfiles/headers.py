@@ -1,0 +1,111 @@
+"""Where the hands of a table begin: below its titles and its header, if it has any."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from banco.cards.vocabulary import SUIT_WORDS, phrase
+from banco.handfiles.parser import HandParser
+from banco.handfiles.titles import key, read_titles
+
+Cells = Sequence[str]
+
+_WORDS = re.compile(r"[^\s,;|\-\[\](){}'\"]+")
+_LIKE_A_CARD = re.compile(r"\w\d?[cdhs]|\W.{1,3}|.{1,2}[^\x00-\u2000]+")
+# Cards that are also words or short titles: `as`, `da`, `dt`, `cast`.
+_ALSO_WORDS = re.compile(r"a[sdh]|(?:[cdhs][tjqka])+")
+_LETTER_AND_NUMBER = re.compile(r"([a-z])(\d{1,2})")
+
+
+def first_hand(rows: Sequence[Cells], parser: HandParser) -> int:
+    """The index of the first row of hands, faulty or not. The row before it is the header, and any others titles."""
+    start = next((index for index, row in enumerate(rows) if any(map(parser.count, row))), len(rows))
+    if start < len(rows) and _only_looks_like_cards(rows[start], rows[start + 1 : start + 2], parser):
+        return start + 1
+    if not any(names_cards(row, parser) for row in rows[:start]) and (after := _after_titles(rows, parser)):
+        return after
+    while start and not names_cards(rows[start - 1], parser) and _attempts_cards(rows[start - 1], parser):
+        start -= 1
+    # Below a row that is plainly the header, a row without cards is a faulty hand.
+    plain = (index + 1 for index in reversed(range(start)) if names_cards(rows[index], parser))
+    return next((after for after in plain if filled(rows[after - 1]) >= filled(rows[start - 1])), start)
+
+
+def names_cards(row: Cells, parser: HandParser) -> bool:
+    """Whether a row is plainly a header: it has a title such as `card1`, both sides, or the names in --columns."""
+    words = [cell for cell in row if not parser.count(cell)]
+    if parser.columns and set(map(key, parser.columns.split(","))) <= set(map(key, words)):
+        return True
+    if _numbers_columns(row, parser):
+        return True
+    titles = read_titles([cell for cell in words if not _LETTER_AND_NUMBER.fullmatch(key(cell))])
+    sure = [title for title in titles if title.holds == "card" or (title.holds == "cards" and not title.drawn)]
+    sides = {title.side for title in sure}
+    return len(sides) > 1 or "" in sides or any(title.holds == "card" or title.number for title in sure)
+
+
+def filled(row: Cells) -> int:
+    return sum(bool(cell.strip()) for cell in row)
+
+
+def _only_looks_like_cards(row: Cells, below: Sequence[Cells], parser: HandParser) -> bool:
+    """Whether a row is a header, though some of its titles could be cards."""
+    cells = [cell.strip() for cell in row if cell.strip()]
+    cards = [cell for cell in cells if parser.count(cell)]
+    numbers = [cell for cell in cells if not cell.startswith("Unnamed")]
+    if numbers == [str(number) for number in range(len(numbers))]:  # as pandas writes it
+        return True
+    if numbers == [str(number + 1) for number in range(len(numbers))] and len(numbers) > 1 and below:
+        return all(card.suit for cell in below[0] for card in parser.cards_in(cell)) and any(
+            map(parser.count, below[0])
+        )
+    lone_word = len(cards) == 1 and _ALSO_WORDS.fullmatch(cards[0].casefold()) and cards[0].casefold()[0] != "a"
+    return _numbers_columns(row, parser) or bool(lone_word and names_cards(row, parser))
+
+
+def _numbers_columns(row: Cells, parser: HandParser) -> bool:
+    """`c1,c2,c3` or `h1,h2,d1,d2`: each letter counts up from the start, as no hand does, since `c1` is no card."""
+    numbers = defaultdict(list)
+    for cell in row:
+        if found := _LETTER_AND_NUMBER.fullmatch(key(cell)):
+            numbers[found[1]].append(int(found[2]))
+        elif parser.count(cell):
+            return False
+    runs = [sorted(set(run)) for run in numbers.values()]
+    return bool(runs) and all(run[0] <= 1 and run[-1] - run[0] == len(run) - 1 for run in runs)
+
+
+def _after_titles(rows: Sequence[Cells], parser: HandParser) -> int:
+    """A title may name a card (`Trumpf;Herz As`). It shows by its words, and by a plain header below it."""
+    for index, row in enumerate(rows):
+        cards = [parser.count(cell) for cell in row if cell.strip()]
+        if (names_cards(row, parser) and not any(cards)) or _numbers_columns(row, parser):
+            return index + 1
+        if all(cards) or sum(cards) >= max(parser.size, 2):
+            break
+    return 0
+
+
+def _attempts_cards(row: Cells, parser: HandParser) -> bool:
+    return any(mentions_a_card(cell, parser) for cell in row) or _misspelt(row)
+
+
+def mentions_a_card(cell: str, parser: HandParser) -> bool:
+    """`Ah Kd Xx` does. `Hands as dealt` and `Card 1` do not, though a word of each could be one."""
+    words = _WORDS.findall(cell.casefold())
+    if any(phrase(words[start : start + size]) for size in (2, 3) for start in range(len(words) - 1)):
+        return True
+    cards = [word for word in words if parser.count(word)]
+    prose = any(word.isalpha() and len(word) > 2 and word not in cards for word in words)
+    sure = [word for word in cards if not _ALSO_WORDS.fullmatch(word) and (phrase([word]) or ":" in word)]
+    return bool(sure if prose else cards)
+
+
+def _misspelt(row: Cells) -> bool:
+    """Whether a row without one card is still an attempt at cards: `Xh,1d` or `14 cuori`."""
+    cells = [words for cell in row if (words := _WORDS.findall(cell.casefold()))]
+    return bool(cells) and all(
+        all(map(_LIKE_A_CARD.fullmatch, words))
+        or (len(words) > 1 and any(len(w) > 1 and w in SUIT_WORDS for w in words))
+        for words in cells
+    )

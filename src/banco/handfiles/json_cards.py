@@ -1,0 +1,65 @@
+"""JSON values as the text of cards."""
+
+from typing import Any
+
+from banco.cards.vocabulary import JOKERS, RANK_WORDS, TERSE_RANKS
+from banco.errors import InputError, quote
+from banco.handfiles.parser import HandParser
+from banco.handfiles.titles import key, read_titles
+
+SHAPE = 'Write a list of cards, ["Ah", "Kd"], or a list of hands, [["Ah", "Kd"], ["7c", "7s"]].'
+
+
+def is_record(value: object) -> bool:
+    """Whether this is an object other than a card."""
+    if not isinstance(value, dict):
+        return False
+    names = set(map(key, value))
+    like_a_card = names & {"suit", "code"} or (names and names <= {"rank", "value"})
+    return not like_a_card or bool(_keys_of_cards(value))
+
+
+def hand_text(value: Any, parser: HandParser) -> str:
+    """A card, a text, or a list of those. `null` fills out a short hand."""
+    if isinstance(value, list):
+        try:
+            return ", ".join(value)
+        except TypeError:
+            return ", ".join([_card_text(card, parser) for card in value if card is not None])
+    return _card_text(value, parser)
+
+
+def cell_text(value: Any, parser: HandParser) -> str:
+    """Any value as the cell of a table. An object gives its cards, as in {"cards": […], "total": 17}."""
+    if is_record(value) and len(keys := _keys_of_cards(value)) == 1:
+        value = value[keys[0]]
+    try:
+        return "" if value is None else hand_text(value, parser)
+    except InputError:
+        return str(value).lower() if isinstance(value, bool) else "{…}"
+
+
+def _keys_of_cards(value: dict[str, Any]) -> list[str]:
+    titles = zip(value, read_titles(list(value)), strict=True)
+    return [name for name, title in titles if title.holds in ("card", "cards") and not title.side]
+
+
+def _card_text(value: Any, parser: HandParser) -> str:
+    if isinstance(value, dict) and not is_record(value):
+        fields = {key(name): str(item).strip() for name, item in value.items() if _is_scalar(item)}
+        rank = fields.get("rank") or fields.get("face") or fields.get("value")
+        if rank and rank.casefold() in JOKERS:
+            return rank
+        if rank and (suit := fields.get("suit")):
+            usual = rank in RANK_WORDS or (parser.deck and rank in parser.deck.ranks)
+            return f"{rank if usual else TERSE_RANKS.get(rank, rank)}:{suit}"
+        if card := fields.get("code") or rank:
+            return card
+    if not _is_scalar(value):
+        shown = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else quote(value)
+        raise InputError(f"{shown} is not a card", f'{SHAPE} A card may be {{"rank": "A", "suit": "h"}}.')
+    return str(value)
+
+
+def _is_scalar(value: object) -> bool:
+    return value is not None and not isinstance(value, bool | list | dict)

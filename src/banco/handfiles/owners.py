@@ -1,0 +1,205 @@
+"""Which columns of a table to read, and whose hand each belongs to."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from banco.errors import InputError, quote
+from banco.handfiles.columns import Column, counts_lines, find_column
+from banco.handfiles.headers import mentions_a_card
+from banco.handfiles.parser import HandParser
+from banco.handfiles.titles import BANK, PLAYER, sides_named
+
+Columns = list[Column]
+_LIST_THEM = "List the columns to read with --columns."
+
+
+@dataclass(frozen=True)
+class Choice:
+    hands: list[Columns]  # one list with all the cards of a line, or the bank's and then the player's
+    board: Columns = field(default_factory=list)
+    borrowed: Columns = field(default_factory=list)  # those that are read only because the hand needs more cards
+
+    @property
+    def columns(self) -> Columns:
+        return [column for hand in (*self.hands, self.board) for column in hand]
+
+
+def choose(columns: Columns, parser: HandParser) -> Choice:
+    if parser.columns:
+        chosen = [find_column(columns, name) for name in parser.columns.split(",")]
+        return Choice([chosen]) if parser.players == 1 else _deal(chosen, parser)
+    if not any(column.name for column in columns):
+        return Choice([_without_header(columns, parser)])
+    suited = any(column.suited for column in columns)
+    possible = [c for c in columns if c.title.holds == "card" or not (c.numeric and suited)]
+    named = _by_title(possible, parser)
+    others = [c for c in possible if c not in named and c.title.holds != "other"]
+    if parser.players == 1:
+        return _hand(named, others, parser)
+    shared = [c for c in others if c.title.shared and c.mostly_cards and not c.numeric]
+    others = [column for column in others if column not in shared]
+    if len(_by_owner(named, parser)) == 1 and named[0].title.side:
+        named += [column for column in others if column.mostly_cards and not column.numeric]  # `player,opponent`
+    if len(_by_owner(named, parser)) < 2 and not (shared and named):
+        named = _completed(named, others, parser)
+    return _deal(_in_order(named) + shared, parser)
+
+
+def _by_title(columns: Columns, parser: HandParser) -> Columns:
+    """The columns whose titles say that they hold cards, or number them as `V1,V2` does."""
+    sure = [column for column in columns if column.title.holds == "card"]
+    found = []
+    for column in columns:
+        title, fits = column.title, column.mostly_cards or column.empty
+        if title.holds == "cards":
+            # Numbers under `hand`, `player` or `hits` may count those. Under `dealer` or `player2` they are cards.
+            is_cards = fits and (not column.numeric or title.number is not None or title.side == BANK)
+        elif title.holds == "unknown" and title.number is not None:
+            is_cards = fits and not column.several and (not sure or (column.mostly_cards and not column.numeric))
+        else:
+            is_cards = title.holds == "unknown" and bool(title.side) and column.mostly_cards and not column.numeric
+        # The untitled columns under one title go with it.
+        if column in sure or is_cards or (title.holds == "cards" and fits and _spans(column, columns)):
+            found.append(column)
+    if not all(column.empty for column in found):
+        return found
+    likely = [column for column in columns if column.title.holds == "cards" and not column.numeric]
+    faulty = [column for column in likely if any(mentions_a_card(cell, parser) for cell in column.cells)]
+    return sure or faulty or ([] if any(c.mostly_cards and not c.numeric for c in columns) else likely)
+
+
+def _spans(column: Column, columns: Columns) -> bool:
+    return any(not other.name and other.title is column.title and not other.empty for other in columns)
+
+
+def _hand(named: Columns, others: Columns, parser: HandParser) -> Choice:
+    """One owner's cards, whole."""
+    owners = _by_owner(named, parser)
+    numbered = [own for own in owners.values() if any(map(_is_numbered, own))]
+    if len(numbered) > 1 and not _parts_of_one_hand(numbered, parser):
+        raise _two_owners(numbered)
+    chosen = [column for own in numbered for column in own] or owners.get("", named)
+    if not parser.size and len(owners) > 1 and chosen == named:
+        raise _two_owners(list(owners.values()))
+    dealt = [column for column in chosen if not column.title.drawn]
+    if _make_hands(dealt, parser):
+        return Choice([_in_order(dealt)])
+    spare = [column for column in named if column not in chosen] if parser.size else []
+    whole = _completed(chosen, spare + others, parser)
+    if len(owners) > 1 and parser.size and not _make_hands(whole, parser):
+        if chosen == named:
+            raise _two_owners(list(owners.values()))
+        whole = chosen
+    _check_one_hand(whole, parser)
+    return Choice([_in_order(whole)], borrowed=[column for column in whole if chosen and column not in chosen])
+
+
+def _deal(chosen: Columns, parser: HandParser) -> Choice:
+    """The bank's columns and the player's, where the titles tell them apart."""
+    board = [column for column in chosen if column.title.shared]
+    own = [column for column in chosen if column not in board]
+    owners = _by_owner(own, parser)
+    sided = [hand for hand in owners.values() if hand[0].title.side]
+    if len(owners) > 2 and (sided or not parser.size):
+        raise InputError(f"more than two hands have columns: {_firsts(list(owners.values()))}", _LIST_THEM)
+    if len(owners) != 2:
+        if any(sides_named(column.name) == [PLAYER, BANK] for column in own):
+            remedy = "Give each side a column of its own, or put the bank first."
+            raise InputError("the header puts the player before the bank, in one column", remedy)
+        if not parser.size and len(own) > 2 and any(column.several for column in own):
+            raise InputError("more than two columns could be the hands", _LIST_THEM)
+        return Choice([own], board)
+    for hand in owners.values():
+        _check_one_hand(hand, parser)
+    seats = {owner: 0 if parser.columns else _seat(owner) for owner in owners}
+    order = sorted(owners, key=lambda owner: ([BANK, "", PLAYER].index(owners[owner][0].title.side), seats[owner]))
+    return Choice([owners[owner] for owner in order], board)
+
+
+def _by_owner(columns: Columns, parser: HandParser) -> dict[str, Columns]:
+    """`hit1` names no owner. It goes with the cards to its left, unless those are the bank's."""
+    owners: dict[str, Columns] = {}
+    owner, names = "", set()
+    for column in columns:
+        if column.title.owner or not column.title.drawn:
+            owner = column.title.owner
+        elif owner == BANK and len(owners) > 1 and column.name not in names and not parser.columns:
+            if parser.players > 1:
+                remedy = "Put the side in its title, or list it after its side's columns with --columns."
+                raise InputError(f"the column {column} could be the bank's or the player's", remedy)
+            owner = next(other for other in owners if other != BANK)
+        owners.setdefault(owner, []).append(column)
+        names.add(column.name)
+    return owners
+
+
+def _completed(chosen: Columns, others: Columns, parser: HandParser) -> Columns:
+    """With the columns whose titles say nothing, where the others are too few."""
+    if parser.size:
+        return chosen if _make_hands(chosen, parser) else chosen + [c for c in others if c.mostly_cards]
+    if chosen:
+        return chosen
+    # Where hands have no fixed size, nothing would show that a column too many or too few was read.
+    if any(column.several for column in others):
+        others = [column for column in others if column.empty or any(column.cards)]
+    for column in others:
+        if len(others) > 1 and not column.empty and (column.numeric or not column.mostly_cards):
+            remedy = "Name the columns of cards card1, card2, …, or list them with --columns."
+            raise InputError(f"the column {column} may or may not hold cards", remedy)
+    return others
+
+
+def _without_header(columns: Columns, parser: HandParser) -> Columns:
+    """All but a counter, and numbers beside cards with suits that are no cards themselves."""
+    first, *rest = columns
+    hands = [sum(row, ()) for row in zip(*(c.cards for c in rest if not c.numeric or c.mostly_cards), strict=True)]
+    if rest and first.numeric and counts_lines([cell or "0" for cell in first.cells], hands, parser):
+        columns = rest
+    if not any(column.suited for column in columns):
+        return columns
+    return [
+        c for c in columns if not c.numeric or (not c.several and sum(map(bool, c.cards)) == sum(map(bool, c.cells)))
+    ]
+
+
+def _check_one_hand(columns: Columns, parser: HandParser) -> None:
+    dealt = [column for column in columns if not column.title.drawn and not column.empty]
+    if not parser.size and len(dealt) > 1 and any(column.several for column in dealt):
+        raise InputError(f"more than one column could be the hand: {', '.join(map(str, dealt[:6]))}", _LIST_THEM)
+
+
+def _parts_of_one_hand(owners: list[Columns], parser: HandParser) -> bool:
+    """`mycard1,mycard2,commoncard1,…`: no side is named, the parts differ in size, and they are just enough."""
+    columns = [column for own in owners for column in own]
+    unequal = len({len(own) for own in owners}) > 1
+    return unequal and not any(column.title.side == BANK for column in columns) and _make_hands(columns, parser)
+
+
+def _two_owners(owners: list[Columns]) -> InputError:
+    listed = ",".join(column.name for column in owners[0] if column.name)
+    remedy = f"Choose one hand, as in --columns {quote(listed, 200)}, or compare them with `banco judge --deals`."
+    return InputError(f"its columns hold more than one hand: {_firsts(owners)}", remedy)
+
+
+def _firsts(owners: Sequence[Columns]) -> str:
+    return " and ".join(str(own[0]) for own in owners[:4])
+
+
+def _is_numbered(column: Column) -> bool:
+    return column.title.holds == "card" or column.title.number is not None
+
+
+def _seat(owner: str) -> int:
+    return int(found[0]) if (found := re.search(r"\d{1,4}", owner)) else 0
+
+
+def _make_hands(columns: Columns, parser: HandParser) -> bool:
+    counts = (sum(map(len, row)) for row in zip(*(column.cards for column in columns), strict=True))
+    return bool(parser.size) and (parser.size - len(parser.board)) * parser.players in counts
+
+
+def _in_order(columns: Columns) -> Columns:
+    """From left to right, but `card1` before `card2`."""
+    alike = {(c.title.owner, c.title.drawn, c.title.shared, c.title.number is None) for c in columns}
+    return sorted(columns, key=lambda column: ((column.title.number or 0) if len(alike) == 1 else 0, column.index))

@@ -1,0 +1,127 @@
+"""One line of a file as hands: read, and checked against what the game deals."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from banco.cards.card import Hand, Notation
+from banco.cards.checking import check_size, to_faces
+from banco.cards.deck import Deck
+from banco.cards.parsing import is_blank, parse_cards
+from banco.errors import InputError, at
+
+BAR = "|"
+UCI = "uci"
+
+# What fills the places of a hand that is shorter than others.
+PADDING = r"(?:0(?:\.0+)?|na|n/a|nan|null|none)"
+_PADDED = re.compile(rf"""(?<![^\s,;"']){PADDING}(?:[\s,;"']+{PADDING})*+[\s,;"')\]]*+\Z""", re.IGNORECASE)
+# `1)`, `2.` or `Hand 3:` at the start of a line, but not the card `7: moon`, and not `4.0`.
+_ITEM_NUMBER = re.compile(
+    r"^[ \t]*+(?:\d++(?:\.?\)|\.(?!\d))|(?:hand|deal|game|round|spiel|mano|main) ?#?\d++[.):])", re.I | re.MULTILINE
+)
+
+
+class ParsedLine(NamedTuple):
+    """A hand for each player, as cards and as faces. Without a deck it has no faces."""
+
+    hands: tuple[Hand, ...]  # each ends with the board
+    faces: tuple[list[int], ...]
+    board: Hand = ()
+    number: int = 0  # of the line, in what it came from
+    answer: str = ""  # its cell in the column of answers
+
+    def own(self, side: int) -> Hand:
+        """A hand without the board."""
+        return self.hands[side][: len(self.hands[side]) - len(self.board)]
+
+
+@dataclass(frozen=True)
+class HandParser:
+    deck: Deck | None = None
+    size: int = 0  # of a hand, with the board; 0 allows any
+    notation: Notation = "letters"  # for errors
+    suitless: bool = False
+    players: int = 1  # hands in a line
+    columns: str = ""  # as --columns
+    record_size: int = 0  # as --record-size
+    board: Hand = ()  # as --board
+    answers: str = ""  # as --check
+
+    def parse(self, text: str) -> Hand:
+        """All the cards of a line, unchecked."""
+        return tuple(card for part in self._parts(text) for card in part)
+
+    def cards_in(self, text: str) -> Hand:
+        """The cards of a text; none if it holds anything else."""
+        try:
+            return self.parse(text)
+        except InputError:
+            return ()
+
+    def count(self, text: str) -> int:
+        return len(self.cards_in(text))
+
+    def deal(self, text: str) -> ParsedLine:
+        parts = self._parts(text)
+        if self.players == 1:
+            return self.check(self._own_cards(parts))
+        hands = []
+        for player, cards in enumerate(self._share_out(parts), 1):
+            with at(f"player {player}"):
+                hands.append(self._own_cards([cards]))
+        return self.check(*hands)
+
+    def check(self, *hands: Hand) -> ParsedLine:
+        """These hands, if one deck holds them all and the board."""
+        whole = tuple(hand + self.board for hand in hands)
+        if self.deck is None:
+            return ParsedLine(whole, ())
+        faces = to_faces([card for hand in (*hands, self.board) for card in hand], self.deck, self.notation)
+        first, dealt = len(hands[0]), len(faces) - len(self.board)
+        own = (faces[:first], faces[first:dealt])[: len(hands)]
+        return ParsedLine(whole, tuple(part + faces[dealt:] for part in own), self.board)
+
+    def _own_cards(self, parts: list[Hand]) -> Hand:
+        """A player's own cards, if they are as many as the game deals."""
+        if len(parts) > 1 and not (self.size > 2 and all(len(part) == 1 for part in parts)):
+            remedy = "Give one hand. `banco judge --deals` reads files of two hands a line."
+            raise InputError(f"{BAR!r} parts the hands of a deal", remedy)
+        cards = tuple(card for part in parts for card in part)
+        if not cards and (self.board or not self.size):
+            raise InputError("there are no cards", "Give at least one, like Ah.")
+        if self.size and self.board and (held := len(cards) + len(self.board)) != self.size:
+            cause = f"with the board the hand has {held} cards, where this game needs {self.size}"
+            raise InputError(cause, f"To rate the best of {held}, add --set cards={held}.")
+        if self.size:
+            check_size(cards + self.board, self.size, self.notation)
+        return cards
+
+    def _parts(self, text: str) -> list[Hand]:
+        """The cards between the bars. A bar at either end of the line parts nothing."""
+        parts = _ITEM_NUMBER.sub("", text).split(BAR)
+        if len(parts) > 1 and is_blank(parts[-1]):
+            parts.pop()
+        if len(parts) > 1 and is_blank(parts[0]):
+            del parts[0]
+        return [self._padded(part) for part in parts]
+
+    def _padded(self, text: str) -> Hand:
+        try:
+            return parse_cards(text, self.deck, suitless=self.suitless)
+        except InputError:
+            if not (padding := _PADDED.search(text, max(len(text) - 200, 0))):
+                raise
+        return parse_cards(text[: padding.start()], self.deck, suitless=self.suitless)
+
+    def _share_out(self, hands: list[Hand]) -> list[Hand]:
+        if len(hands) == 2:
+            return hands
+        if len(hands) > 2 or not self.size:
+            remedy = f"Put one {BAR} between player 1's cards and player 2's: Kh 8d {BAR} 9c 9s."
+            raise InputError(f"a deal has two hands, and this has {len(hands)}", remedy)
+        each = self.size - len(self.board)
+        if len(hands[0]) != 2 * each:
+            remedy = f"Give player 1's {each} cards, then player 2's."
+            raise InputError(f"a deal has {2 * each} cards, and this has {len(hands[0])}", remedy)
+        return [hands[0][:each], hands[0][each:]]

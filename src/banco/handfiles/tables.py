@@ -1,0 +1,176 @@
+"""The rows of a table as hands, whether they come from CSV, a workbook or JSON objects."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, zip_longest
+
+from banco.errors import InputError, at
+from banco.handfiles import uci
+from banco.handfiles.columns import Column, describe, find_column, whole_number
+from banco.handfiles.headers import Cells, filled, first_hand, names_cards
+from banco.handfiles.owners import Choice, choose
+from banco.handfiles.pages import PAGE_LINES, Page, gather
+from banco.handfiles.parser import BAR, UCI, HandParser
+from banco.handfiles.titles import key, read_titles, sides_named
+from banco.progress import log
+
+ROWS_SAMPLED = 50
+
+NumberedRow = tuple[int, list[str]]  # where it begins, and its cells
+
+
+@dataclass(frozen=True)
+class Head:
+    """The header of a table, and its first rows."""
+
+    header: Cells
+    number: int  # of the header's row; 0 where it has none
+    rows: list[NumberedRow]
+    unit: str = "line"  # what the numbers count
+
+    def uci_columns(self, parser: HandParser) -> list[int]:
+        return uci.pair_columns(self.header) or (uci.WITHOUT_HEADER if parser.columns == UCI else [])
+
+    def check_not_only_numbers(self) -> None:
+        if not self.rows and uci.has_numbers(re.split("[\t;,]", ",".join(self.header))):
+            raise InputError("it holds numbers, but no cards", "If they are suits and ranks, add --columns uci.")
+
+
+def find_head(rows: list[NumberedRow], parser: HandParser, unit: str = "line") -> Head:
+    cells = [row for _, row in rows]
+    start = next((index + 1 for index, row in enumerate(cells) if uci.pair_columns(row)), None)
+    if start is None and parser.columns == UCI:
+        start = next((index for index, row in enumerate(cells) if uci.has_numbers(row)), 0)
+    elif start is None:
+        start = first_hand(cells, parser)
+    number, header = rows[start - 1] if start else (0, [])
+    return Head(_under_sides(cells[start - 2], header) if start > 1 else header, number, rows[start:], unit)
+
+
+def _under_sides(above: Cells, header: Cells) -> Cells:
+    """A header of two rows: `Player,,Dealer,` over `card1,card2,card1,card2`."""
+    if len({title.owner for title in read_titles(above) if title.side and title.holds == "cards"}) < 2:
+        return header
+    titles, side = [], ""
+    for over, name in zip_longest(above, header, fillvalue=""):
+        side = over.strip() or side
+        titles.append(f"{side} {name}" if sides_named(side) else name)
+    return titles
+
+
+@dataclass(frozen=True)
+class TableReader:
+    """Turns the rows below a head into pages."""
+
+    head: Head
+    parser: HandParser
+    choice: Choice
+    answers: Column | None
+
+    @property
+    def reads_everything(self) -> bool:
+        """Whether a row's hand is just all its cells, in their order."""
+        indexes = [column.index for column in self.choice.columns]
+        plain = len(self.choice.hands) == 1 and not self.choice.board and not self.answers
+        return plain and indexes == list(range(_width(self.head)))
+
+    def pages(self, rows: Iterable[NumberedRow]) -> Iterator[Page]:
+        rows = iter(rows)
+        while batch := list(islice(rows, PAGE_LINES)):
+            (page,) = gather(self._hands(batch), self.head.unit)
+            if self.answers:
+                page = replace(page, answers=[_joined(row, [self.answers.index]) for _, row in batch])
+            if board := [column.index for column in self.choice.board]:
+                page = replace(page, boards=[_joined(row, board) for _, row in batch])
+            yield page
+
+    def _hands(self, rows: Iterable[NumberedRow]) -> Iterator[tuple[int, str]]:
+        width, suitless, two = _width(self.head), self.parser.suitless, self.parser.players == 2
+        first, *second = ([column.index for column in hand] for hand in self.choice.hands)
+        pairs = self.head.uci_columns(self.parser)
+        runs_on = not second and (first[-1:] == [width - 1] or not self.head.header)
+        for number, row in rows:
+            if pairs:
+                with at(f"{self.head.unit} {number}"):
+                    hand = uci.in_letters([row[index] if index < len(row) else "" for index in pairs])
+                yield number, hand
+                continue
+            if len(row) > width and not runs_on and filled(row[width:]):
+                cause, remedy = f"it has {len(row)} cells, but the header has {width}", _QUOTE_IT
+                raise InputError(cause, remedy, f"{self.head.unit} {number}")
+            whole = [whole_number(cell) for cell in row] if suitless else row
+            if second:
+                yield number, f"{_joined(whole, first)}{BAR}{_joined(whole, second[0])}"
+                continue
+            cells = [whole[index] for index in first if index < len(row)] + whole[width:]
+            hand = ",".join(cells)
+            if two and BAR not in hand and len(held := [cell for cell in cells if cell.strip()]) == 2:
+                hand = BAR.join(held)
+            yield number, hand
+
+
+_QUOTE_IT = "Put quotes round any cell that holds the delimiter."
+
+
+def table_reader(head: Head, parser: HandParser, name: str) -> TableReader:
+    """`name` is the file's, for notices of what the header left open."""
+    header = [*head.header, *("" for _ in range(_width(head) - len(head.header)))]
+    columns = describe(header, [cells for _, cells in head.rows], parser)
+    with at(f"{head.unit} {head.number}" if head.number else ""):
+        answers = find_column(columns, parser.answers) if parser.answers else None
+        if head.uci_columns(parser):
+            return TableReader(head, parser, Choice([[]]), answers)
+        columns = [column for column in columns if column is not answers]
+        choice = choose(columns, parser)
+        if not choice.columns:
+            choice = Choice([columns])  # so that the error quotes a cell
+        _check_one_card_a_row(choice, columns, parser)
+    if not parser.columns:
+        if head.number and not names_cards(head.header, parser) and not any(map(parser.count, head.header)):
+            log.warning("%s: %s %d holds no cards, and is taken as a header", name, head.unit, head.number)
+        for notice in _notices(choice, columns):
+            log.warning("%s: %s", name, notice)
+    return TableReader(head, parser, choice, answers)
+
+
+def row_pages(rows: Iterator[NumberedRow], head: Head, parser: HandParser, name: str) -> Iterator[Page]:
+    """The pages of a table whose head has been taken from `rows`."""
+    head.check_not_only_numbers()
+    if head.rows:
+        yield from table_reader(head, parser, name).pages(chain(head.rows, rows))
+
+
+def _notices(choice: Choice, columns: Sequence[Column]) -> Iterator[str]:
+    for column in choice.borrowed:
+        yield f"the column {column} is read too, as the hand has too few cards without it"
+    left_out = [str(column) for column in columns if column not in choice.columns and _could_hold_cards(column)]
+    if left_out:
+        one = len(left_out) == 1
+        which = f"column {left_out[0]} is" if one else f"columns {', '.join(left_out)} are"
+        yield f"the {which} left out; if {'it holds' if one else 'they hold'} cards, list all with --columns"
+
+
+def _could_hold_cards(column: Column) -> bool:
+    if column.title.holds == "other":
+        return column.mostly_cards and not column.numeric
+    return any(column.cards)
+
+
+def _check_one_card_a_row(choice: Choice, columns: Sequence[Column], parser: HandParser) -> None:
+    """Rows of one card are one hand, which they are not if another column says whose each is."""
+    if parser.size or parser.columns or len(choice.columns) > 1 or any(column.several for column in choice.columns):
+        return
+    for column in columns:
+        groups = column.title.holds == "cards" or key(column.name) in ("game", "round", "who", "side", "handid")
+        if groups and column not in choice.columns and 1 < len(set(column.cells)) < len(column.cells):
+            raise InputError(f"the column {column} seems to part the cards into hands", "Put each hand on one row.")
+
+
+def _width(head: Head) -> int:
+    """Under a single title, as without any, a row may have any number of cells."""
+    return len(head.header) if len(head.header) > 1 else max(len(head.header), *(len(row) for _, row in head.rows))
+
+
+def _joined(row: Cells, indexes: Sequence[int]) -> str:
+    return ",".join([row[index] for index in indexes if index < len(row)])
