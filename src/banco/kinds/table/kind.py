@@ -1,16 +1,47 @@
 """A round is steps, which deal cards and offer moves, and wagers, which are settled at the end."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
-from banco.kinds.base import Kind
+from banco.cards.card import Hand
+from banco.cards.checking import to_faces
+from banco.cards.deck import Deck
+from banco.errors import MOST_SECONDS, InputError, at, quote, suggest
+from banco.kinds.base import Kind, Pays, Question, Scoring, Situation
+from banco.kinds.table.answers import advice_of
+from banco.kinds.table.general.limits import TooLarge
+from banco.kinds.table.parts import carried_over, placed_game
+from banco.kinds.table.pays import wager_pays
+from banco.kinds.table.position import Position
 from banco.kinds.table.reading.game import read_table
+from banco.kinds.table.reading.lengths import check_lengths
 from banco.kinds.table.reading.schema import TableKeys
 from banco.kinds.table.reading.wagers import pay_edits
+from banco.kinds.table.round import play_round
+from banco.kinds.table.rules import Move, TableRules, Wager
+from banco.kinds.table.scoring import AnySizeScoring
+from banco.kinds.table.situations import at_decision
+from banco.playing.match import PlayRound
+from banco.playing.shuffles import Pile
+from banco.present.document import Block
+from banco.results.advice import Advice, Chooser
+from banco.results.odds import Odds
 from banco.rules.game import Edit, Game
+
+if TYPE_CHECKING:
+    from banco.counting.countable import Countable
+    from banco.kinds.table.solvers import Solutions
+    from banco.simulation.dealer import NetDealer
 
 
 class Table(Kind):
     keys = TableKeys
+    hits = "Hits count deals: every line's are out of the same total."
+    takes = frozenset({"after"})
 
     @classmethod
     def read(cls, keys: Any, game: Game) -> Game:
@@ -19,3 +50,136 @@ class Table(Kind):
     @classmethod
     def pay_edits(cls, table: dict[str, Any], name: str, value: object) -> list[Edit]:
         return pay_edits(table, name, value)
+
+    @property
+    def rules(self) -> TableRules:
+        rules: TableRules = self.game.rules
+        return rules
+
+    @property
+    def has_decisions(self) -> bool:
+        return bool((placed_game(self.rules) if self.rules.alone else self.rules).moves)
+
+    def odds(self, question: Question) -> Odds:
+        from banco.kinds.table.odds import round_odds
+
+        if question.matching:
+            raise self.refuse("matching", "it is settled by lines, and not by one hand's rows")
+        deck = self._deck(question.seen)
+        with self._or_refused():
+            return round_odds(self.game, self._solutions, deck, self._faces(question.holding, deck), question.seconds)
+
+    def advise(self, situation: Situation) -> Advice:
+        deck = self._deck(situation.seen)
+        position = at_decision(self.rules, self._faces(situation.hand, deck), situation.after)
+        return advice_of(self.game, position, self._values_from(position, deck), situation.seen)
+
+    def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        def player(position: Position, covered: Sequence[Move]) -> Move:
+            if len(covered) == 1 and not choose:
+                return covered[0]
+            values = self._values(position)
+            advice = advice_of(self.game, position, {move.name: values[move.name] for move in covered})
+            return position.move_named((choose(advice) if choose else advice.options[0]).move)
+
+        return partial(play_round, self.rules, pile, player)
+
+    def dealer(self) -> "NetDealer":
+        with self._or_refused():
+            return self._solutions.dealer(placed_game(self.rules) if self.rules.alone else self.rules)
+
+    def counting(self) -> "Countable":
+        from banco.kinds.table.counting import CountableTable
+
+        return CountableTable(self._solutions)
+
+    def scoring(self) -> Scoring:
+        if self.rules.hands is None:
+            remedy = "Give it rows, or borrow them with --set hands=poker. To try its rules, see `banco play --top`."
+            raise InputError("this table game has no `hands` to rate by", remedy, self.game.source.origin)
+        return AnySizeScoring(self.rules.hands)
+
+    def pays(self, wager: str | None) -> Pays:
+        if wager is None and len(self.rules.reported) > 1:
+            names = ", ".join(known.name for known in self.rules.wagers)
+            raise InputError("this game has several wagers", f"Say which to tune with --wager: {names}.", "wager")
+        with at("wager"):
+            tuned = self.rules.reported[0] if wager is None else self._wager(wager)
+        return wager_pays(self._alone(tuned.name if tuned.side else ""), tuned)
+
+    def side_wager(self, name: str) -> Game:
+        wager = self._wager(name)
+        if not wager.side:
+            sides = ", ".join(known.name for known in self.rules.wagers if known.side)
+            remedy = f"Name a side wager: {sides}." if sides else "Leave it out: this game has no side wagers."
+            raise InputError(f"{quote(wager.name)} is a main wager, and has no value apart from the round", remedy)
+        return self._alone(wager.name)
+
+    def words(self) -> Iterator[Block]:
+        from banco.kinds.table.words import rules_in_words
+
+        return rules_in_words(self.game)
+
+    def match_notes(self, odds: Odds) -> tuple[str, ...]:
+        raises = any(more > 0 for move in self.rules.moves for _, more in move.bets) and not self.rules.alone
+        return ("The player can always afford every move.",) if raises else ()
+
+    @cached_property
+    def _solutions(self) -> "Solutions":
+        from banco.kinds.table.solvers import Solutions
+
+        return Solutions(self.rules)
+
+    @cached_property
+    def _solvable(self) -> bool:
+        """Whether the main game can be solved from its opening. If not, its later decisions still may be."""
+        try:
+            self._solutions.of(self._solutions.main)
+        except TooLarge:
+            return False
+        return True
+
+    def _values(self, position: Position) -> dict[str, Fraction]:
+        if not self._solvable:
+            return self._values_from(position, self.rules.deck)
+        main = self._solutions.main
+        return self._solutions.of(main).values(carried_over(position, main)[0])
+
+    def _values_from(self, position: Position, deck: Deck) -> dict[str, Fraction]:
+        with self._or_refused():
+            solution, own = self._solutions.from_position(position, self._solutions.main, deck, MOST_SECONDS)
+            return solution.values(own)
+
+    @contextmanager
+    def _or_refused(self) -> Iterator[None]:
+        try:
+            yield
+        except TooLarge as reason:
+            raise reason.refusal(self.has_decisions) from None
+
+    def _wager(self, name: str) -> Wager:
+        wagers = {wager.name: wager for wager in self.rules.wagers}
+        alike = [wager for known, wager in wagers.items() if known.casefold() == name.strip().casefold()]
+        if not alike:
+            raise InputError(f"there is no wager {quote(name)}", suggest(name, wagers))
+        return wagers.get(name, alike[0])
+
+    def _alone(self, wager: str) -> Game:
+        """The game that is this side wager alone, or with no name the whole game."""
+        rules = replace(self.rules, alone=wager)
+        outline = replace(self.game.outline, stake=rules.stake, one_stake=bool(wager))
+        return replace(self.game, rules=rules, outline=outline, wager=wager)
+
+    def _deck(self, seen: Hand) -> Deck:
+        deck = self.game.deck.without(self._faces(seen, self.game.deck))
+        if seen:
+            try:
+                check_lengths(replace(self.rules, deck=deck))
+            except InputError:
+                raise InputError(
+                    f"they leave {deck.size} cards, and a round can take more", "Give fewer.", "seen"
+                ) from None
+        return deck
+
+    def _faces(self, cards: Hand, deck: Deck) -> list[int]:
+        return to_faces(cards, deck, self.game.play.notation)

@@ -12,6 +12,17 @@ def main_wagers(rules: TableRules) -> list[Wager]:
     return [wager for wager in rules.wagers if not wager.side]
 
 
+def main_game(rules: TableRules) -> TableRules:
+    """All that best play depends on."""
+    wagers = tuple(main_wagers(rules))
+    return replace(rules, steps=_needed(rules, wagers, rules.steps[: rules.last_choice + 1]), wagers=wagers, alone="")
+
+
+def placed_game(rules: TableRules) -> TableRules:
+    """All that the round's net depends on."""
+    return cut_down(rules, [wager for wager in rules.wagers if rules.placed(wager)])
+
+
 def cut_down(rules: TableRules, wagers: Collection[Wager]) -> TableRules:
     """These wagers, and the steps that they depend on. If that includes a move, the main wagers stay to guide it.
 
@@ -32,7 +43,7 @@ def carried_over(position: Position, part: TableRules) -> tuple[Position, list[i
     cards = [face for pile, face in position.dealt if pile in part.piles]
     while (own.due and cards) or (own.deciding and moves):
         own = own.take(cards.pop(0)) if own.due else own.make(own.move_named(moves.pop(0)))
-    return own, [face for pile, face in position.dealt if pile not in part.piles and face != UNSEEN]
+    return own.unseen(), [face for pile, face in position.dealt if pile not in part.piles and face != UNSEEN]
 
 
 def _needed(rules: TableRules, wagers: Collection[Wager], steps: Collection[Step] = ()) -> tuple[Step, ...]:

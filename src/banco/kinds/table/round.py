@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Move, TableRules
+from banco.playing.shuffles import Pile
+from banco.results.match import Round
 
 # Picks one of the moves, from what the player knows.
 Player = Callable[[Position, Sequence[Move]], Move]
@@ -21,8 +23,19 @@ def play_out(rules: TableRules, faces: Iterable[int], player: Player, capital: F
     return position
 
 
-def net(end: Position) -> Fraction:
-    return sum((end.rules.placed(wager) * end.result(wager) for wager in end.rules.reported), Fraction(0))
+def play_round(rules: TableRules, pile: Pile, player: Player, capital: Fraction) -> Round:
+    pile.shuffle()
+    end, cards = play_out(rules, pile.faces, player, capital), rules.deck.cards
+    nets = {wager.name: rules.placed(wager) * end.result(wager) for wager in rules.reported}
+    lines = (end.settle(wager) for wager in rules.reported if rules.placed(wager))
+    return Round(
+        cards=tuple(cards[face] for face in end.shown),
+        hand=next((line for line, amount in lines if amount), ""),
+        net=sum(nets.values(), Fraction(0)),
+        moves=end.moves if rules.moves else None,
+        piles={name: tuple(cards[face] for face in faces) for name, faces in end.piles.items()},
+        wagers=nets,
+    )
 
 
 def _covered(position: Position, capital: Fraction | None) -> list[Move]:

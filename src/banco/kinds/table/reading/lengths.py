@@ -23,6 +23,12 @@ def check_lengths(rules: TableRules) -> None:
             raise InputError(cause, f"Deal fewer, or end the deal with count(…) < {MOST_CARDS}.", "steps")
 
 
+def certain_cards(rules: TableRules, piles: tuple[str, ...]) -> int:
+    """How many cards every round deals to these piles."""
+    certain = [step for step in rules.steps if isinstance(step, Deal) and step.conditions == (t.ALWAYS,)]
+    return sum(step.cards for step in certain if step.to in piles)
+
+
 def most_cards(rules: TableRules) -> dict[str, int]:
     """For each pile, a number of cards that it never passes. It is past the deck's size where no end is in sight."""
     ranges, sizes = Ranges(rules.deck), dict.fromkeys(rules.piles, (0, 0))
@@ -61,5 +67,8 @@ def _after(step: Step, sizes: dict[str, tuple[int, int]], ranges: Ranges, deck: 
 
 def _can_pass(rules: TableRules, piles: tuple[str, ...], limit: int) -> bool:
     """Whether some deal and some moves put more than `limit` cards on these piles."""
-    certain = [step for step in rules.steps if isinstance(step, Deal) and step.conditions == (t.ALWAYS,)]
-    return sum(step.cards for step in certain if step.to in piles) > limit
+    if certain_cards(rules, piles) > limit:
+        return True
+    from banco.kinds.table.general.longest import can_pass
+
+    return can_pass(rules, piles, limit)

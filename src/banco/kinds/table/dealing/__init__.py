@@ -1,0 +1,1 @@
+"""Rounds of a table game dealt at speed: through one table where that is small, and else column by column."""

@@ -1,0 +1,84 @@
+"""A whole round under best play as one table, so that a card takes one look-up: `row = table[row + class]`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.kinds.table.general.automaton import CARD, DECISION, Automaton, build_automaton
+from banco.kinds.table.general.exploring import NOWHERE
+from banco.kinds.table.general.limits import TooLarge
+from banco.kinds.table.general.numbering import Numbers
+from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.position import Position
+from banco.kinds.table.rules import TableRules
+from banco.kinds.table.solution import Ending
+
+SECONDS = 1.0  # that may go into the table of a game which can also be dealt without one
+LARGEST_TABLE = 2**25
+
+
+@dataclass(frozen=True)
+class Walk:
+    """A row is known by where it starts. The endings' rows come first, and every card leads from one back to itself.
+
+    A row has one more entry than there are classes. In an ending's row, that is the ending's number.
+    """
+
+    table: NDArray[np.uint32]
+    root: int
+    width: int  # of a row
+    endings: tuple[Ending, ...]
+    of_face: Numbers  # the class of each face
+    longest: int  # no round takes more cards
+
+
+def walk_without_decisions(rules: TableRules, every_card: bool = False) -> Walk:
+    """Raises TooLarge."""
+    automaton = build_automaton(Position.opening(rules), rules.deck, SECONDS, every_card)
+    return _finished(automaton, _state_rows(automaton), automaton.root)
+
+
+def walk_under_best_play(solution: GeneralSolution) -> Walk:
+    """Raises TooLarge. A move depends on the cards that are gone, so up to the last decision a row is a node."""
+    automaton, graph = solution.automaton, solution.graph
+    waits, ahead = automaton.waits[graph.states], automaton.decides[graph.states]
+    nodes, decisions = np.flatnonzero(ahead & (waits == CARD)), np.flatnonzero(waits == DECISION)
+    row_of = np.append(graph.states, NOWHERE)
+    row_of[nodes] = len(automaton.waits) + np.arange(len(nodes))
+    after_move = np.arange(len(row_of))
+    after_move[decisions] = graph.children[graph.first[decisions] + solution.passes.chosen[decisions]]
+    while not np.array_equal(further := after_move[after_move], after_move):  # one decision may follow another
+        after_move = further
+    row_of = row_of[after_move]
+    edges = _edges(automaton, graph.first[nodes], graph.states[nodes])
+    return _finished(automaton, np.concatenate([_state_rows(automaton), row_of[graph.children[edges]]]), int(row_of[0]))
+
+
+def _edges(automaton: Automaton, firsts: Numbers, states: NDArray[np.integer]) -> Numbers:
+    """[state, finest class]: the edge that a card takes, where the state's first edge is given."""
+    finest = automaton.classes[automaton.sorting[automaton.root]]
+    if len(states) * len(finest) > LARGEST_TABLE:
+        raise TooLarge("the table of its rounds is too large")
+    columns = np.array([classes.of_face[finest.faces] for classes in automaton.classes])
+    return np.asarray(firsts[:, None] + columns[automaton.sorting[states]])
+
+
+def _state_rows(automaton: Automaton) -> Numbers:
+    states = np.flatnonzero(automaton.waits == CARD)
+    onward = automaton.onward[_edges(automaton, automaton.first[states], states)]
+    rows = np.full((len(automaton.waits), onward.shape[1]), NOWHERE)
+    rows[states] = onward
+    return rows
+
+
+def _finished(automaton: Automaton, rows: Numbers, root: int) -> Walk:
+    ends, width = len(automaton.endings), rows.shape[1] + 1
+    longest, reached = 0, np.array([root])
+    while len(reached := reached[reached >= ends]):
+        longest, reached = longest + 1, np.unique(rows[reached])
+    rows[:ends] = np.arange(ends)[:, None]
+    # NOWHERE marks a card that is not left, so any row will do in its place.
+    table = np.column_stack([np.maximum(rows, 0) * width, np.arange(len(rows))]).astype(np.uint32)
+    finest = automaton.classes[automaton.sorting[automaton.root]]
+    return Walk(table.ravel(), root * width, width, automaton.endings, finest.of_face, longest)

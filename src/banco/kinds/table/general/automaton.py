@@ -1,0 +1,139 @@
+"""A game's rules as the smallest table that says where each card and each move leads.
+
+States from which the round goes on in the same way are merged, however the conditions were spelt. A state leads only
+to states with lower numbers, and the lowest are the endings.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco import progress
+from banco.cards.deck import Deck
+from banco.kinds.table.general.classes import Classes
+from banco.kinds.table.general.exploring import NOWHERE, POOL_SHIFT, Explorer, Pool
+from banco.kinds.table.general.numbering import Numbering, Numbers
+from banco.kinds.table.general.program import Program
+from banco.kinds.table.position import Position
+from banco.kinds.table.solution import Ending
+
+ENDING, CARD, DECISION = 0, 1, 2  # what a state waits for
+
+
+@dataclass(frozen=True)
+class Automaton:
+    deck: Deck  # the cards still to come at the root
+    root: int
+    endings: tuple[Ending, ...]
+    waits: NDArray[np.int8]  # [state]: ENDING, CARD or DECISION
+    steps: NDArray[np.int8]  # [state]: for a decision, the index of its step
+    decides: NDArray[np.bool_]  # [state]: whether it is a decision, or can lead to one
+    first: Numbers  # [state]: where its part of `onward` starts; the next state's start is its end
+    onward: NDArray[np.int32]  # the state after each class of card, or after each of the step's moves, or NOWHERE
+    # A state's classes are all that it, and any state after it, tell apart: so a round's only ever get coarser.
+    sorting: NDArray[np.int32]  # [state]: an index into `classes`
+    classes: tuple[Classes, ...]
+
+
+def build_automaton(start: Position, deck: Deck, seconds: float, every_card: bool = False) -> Automaton:
+    """`deck` still has the cards that `start` shows. Without `every_card`, cards that change nothing are not dealt."""
+    explored = Explorer(Program(start), deck, seconds, every_card)
+    return _Merger(explored, deck.without(start.shown), every_card).automaton()
+
+
+class _Block(NamedTuple):
+    """States with consecutive numbers, which were made from one pool."""
+
+    waits: int
+    step: int
+    onward: NDArray[np.int32]  # [state, class or move]
+
+
+class _Merger:
+    """Works from the last pool back, so that the states that a pool leads to are merged already."""
+
+    def __init__(self, explored: Explorer, deck: Deck, every_card: bool) -> None:
+        self._explored, self._deck, self._every_card = explored, deck, every_card
+        numbers: dict[Ending, int] = {}
+        rows = explored.endings.rows.tolist()
+        ends = [numbers.setdefault(explored.shared.ending(row), len(numbers)) for row in rows]
+        self._endings, self._count = tuple(numbers), len(numbers)
+        sizes = {pool.index: sum(map(len, pool.onward)) for pool in explored.pools}
+        self._offsets = np.cumsum([0, len(ends), *(sizes[index] for index in sorted(sizes))])
+        # Each array has a last entry for NOWHERE, which is -1.
+        self._merged = np.full(self._offsets[-1] + 1, NOWHERE, np.int32)
+        self._merged[: len(ends)] = ends
+        self._decides, self._sorting = np.zeros(len(self._merged), np.bool_), np.zeros(len(self._merged), np.int32)
+        self._classes = [Classes(deck)]
+        self._blocks = [_Block(ENDING, 0, np.zeros((len(numbers), 0), np.int32))]
+        # The distinct rows met in each stage and pile, over all its laps, and the state that each row became.
+        self._met: dict[tuple[int, str], tuple[Numbering, Numbers]] = {}
+
+    def automaton(self) -> Automaton:
+        for pool in reversed(self._explored.pools):
+            self._merge(pool)
+        blocks, count = self._blocks, self._count
+        sizes = [len(block.onward) for block in blocks]
+        return Automaton(
+            deck=self._deck,
+            root=int(self._states(np.array([self._explored.root]))[0]),
+            endings=self._endings,
+            waits=np.repeat([block.waits for block in blocks], sizes).astype(np.int8),
+            steps=np.repeat([block.step for block in blocks], sizes).astype(np.int8),
+            decides=self._decides[:count].copy(),
+            first=np.append(0, np.cumsum(np.repeat([block.onward.shape[1] for block in blocks], sizes))),
+            onward=np.concatenate([block.onward.ravel() for block in blocks]),
+            sorting=self._sorting[:count].copy(),
+            classes=tuple(self._classes),
+        )
+
+    def _states(self, references: Numbers) -> NDArray[np.int32]:
+        places = self._offsets[references >> POOL_SHIFT] + (references & (1 << POOL_SHIFT) - 1)
+        return self._merged[np.where(references == NOWHERE, NOWHERE, places)]
+
+    def _merge(self, pool: Pool) -> None:
+        key = pool.point.stage, pool.point.to
+        met, states = self._met.get(key) or (Numbering(pool.width), np.zeros(0, np.int64))
+        known, place = met.count, self._offsets[pool.index]
+        while pool.onward:
+            progress.check()
+            onward = self._states(pool.onward.pop(0))
+            merged = onward.max(axis=1)
+            matters = self._matters(pool, onward, merged)
+            numbers = met.numbers(onward[matters])
+            new = self._count + numbers - known
+            merged[matters] = np.where(numbers < known, states[np.minimum(numbers, known - 1)], new) if known else new
+            self._merged[place : place + len(merged)] = merged
+            place += len(merged)
+        self._met[key] = met, np.append(states, self._count + np.arange(met.count - known))
+        if met.count > known:
+            self._add_block(pool, met.rows[known:].astype(np.int32))
+        self._met = {other: kept for other, kept in self._met.items() if other[0] == key[0]}
+
+    def _matters(self, pool: Pool, onward: NDArray[np.int32], highest: NDArray[np.int32]) -> NDArray[np.bool_]:
+        """A card need not be dealt if all lead to the same state, and no decision could learn from it."""
+        if self._every_card or not pool.classes:
+            return np.asarray(highest != NOWHERE)
+        differs = ((onward != highest[:, None]) & (onward != NOWHERE)).any(axis=1)
+        return np.asarray(differs | self._decides[highest])
+
+    def _add_block(self, pool: Pool, onward: NDArray[np.int32]) -> None:
+        later = np.flatnonzero(np.bincount(self._sorting[onward].ravel()))
+        labellings = [self._classes[index].labels for index in later]
+        if pool.classes:
+            alike: dict[bytes, int] = {}
+            columns = [alike.setdefault(column.tobytes(), len(alike)) for column in onward.T]
+            labellings.append(tuple(columns[label] for label in pool.classes.labels))
+        classes = Classes(self._deck, labellings)
+        if classes.labels not in (known := [other.labels for other in self._classes]):
+            self._classes.append(classes)
+        sorting = [*known, classes.labels].index(classes.labels)
+        states = slice(self._count, self._count + len(onward))
+        self._decides[states] = self._decides[onward].any(axis=1) if pool.classes else True
+        self._sorting[states], self._count = sorting, states.stop
+        if pool.classes:
+            self._blocks.append(_Block(CARD, 0, onward[:, pool.classes.of_face[classes.faces]]))
+        else:
+            self._blocks.append(_Block(DECISION, self._explored.shared.program.start.step + pool.point.stage, onward))

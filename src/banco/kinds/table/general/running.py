@@ -1,0 +1,144 @@
+"""Each reading as a running value: one integer that takes in a card at a time, and from which it can be read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from banco.cards.deck import Deck
+from banco.kinds.table.general.columns import Column, Scales
+from banco.kinds.table.general.numbering import Numbering, Numbers
+from banco.kinds.table.language import terms as t
+from banco.kinds.table.language.ranges import worths
+from banco.ranking.picks import views
+from banco.ranking.ranking import Ranking
+from banco.ranking.rating import Rater
+from banco.ranking.tiebreaks import key_span
+
+NO_CARD = -1  # fills the line of a hand that is not complete
+IMPOSSIBLE = -1  # the running value of a hand with more copies of a card than the deck has
+_UNRATED = np.iinfo(np.int64).min
+
+
+class Running(ABC):
+    """With no cards, its value is 0."""
+
+    @abstractmethod
+    def add(self, values: Numbers, faces: Numbers) -> Numbers:
+        """The values after one more card. The two arrays are broadcast together."""
+
+    def read(self, term: t.Term, values: Numbers) -> Column:
+        return values
+
+
+class Adding(Running):
+    """A count, or points."""
+
+    def __init__(self, worth: Numbers) -> None:
+        self._worth = worth
+
+    def add(self, values: Numbers, faces: Numbers) -> Numbers:
+        return np.asarray(values + self._worth[faces])
+
+
+class Pips(Adding):
+    """Twice the blackjack total with aces as 1, plus 1 if there is an ace."""
+
+    def add(self, values: Numbers, faces: Numbers) -> Numbers:
+        pips = self._worth[faces]
+        return values + 2 * pips | (pips == 1)
+
+    def read(self, term: t.Term, values: Numbers) -> Column:
+        hard = values >> 1
+        soft = (values & 1) * (hard <= 11)
+        return soft if isinstance(term, t.Soft) else hard + 10 * soft
+
+
+class Highest(Running):
+    """Where it is the lowest that is asked for, the places are kept upside down."""
+
+    def __init__(self, deck: Deck, upside_down: bool) -> None:
+        places = np.arange(len(deck.ranks) + 1)
+        self._turned = np.append(0, places[:0:-1]) if upside_down else places
+        self._places = self._turned[np.append(np.repeat(places[1:], len(deck.suits)), 0)]
+
+    def add(self, values: Numbers, faces: Numbers) -> Numbers:
+        return np.asarray(np.maximum(values, self._places[faces]))
+
+    def read(self, term: t.Term, values: Numbers) -> Column:
+        return self._turned[values]
+
+
+def running_number(reading: t.Reading, deck: Deck, scales: Scales) -> Running:
+    if isinstance(reading, t.High | t.Low):
+        return Highest(deck, isinstance(reading, t.Low))
+    worth = scales.of(reading).whole(worths(reading, deck))
+    return Pips(worth) if isinstance(reading, t.Total | t.Soft) else Adding(worth)
+
+
+def told_apart(reading: t.Reading, deck: Deck) -> Sequence[Hashable]:
+    """A label for each face. The reading cannot tell two faces of one label apart."""
+    ranks = [face // len(deck.suits) for face in range(len(deck.counts))]
+    if isinstance(reading, t.High | t.Low):
+        return ranks
+    if not isinstance(reading, t.HandOf):
+        return worths(reading, deck)
+    rows = reading.ranking.rows
+    seen = [view for row in rows for view in views(row, reading.ranking.deck)]
+    named = {face for row in rows for face in row.cards}
+    return [
+        face == deck.joker if wild else (rank, face if face in named else None, *(face in view for view in seen))
+        for face, (rank, wild) in enumerate(zip(ranks, deck.wild, strict=True))
+    ]
+
+
+class Raters:
+    """Rates hands of any size, by any ranking. A hand is a line of faces, with NO_CARD in front where it is short."""
+
+    def __init__(self) -> None:
+        self._raters: dict[tuple[Ranking, int], Rater] = {}
+
+    def rate(self, term: t.Term, hands: Numbers) -> Numbers:
+        """`term` is a `HandOf`, or the row of one."""
+        hand = term.hand if isinstance(term, t.RowOf) else term
+        assert isinstance(hand, t.HandOf)
+        ranking, sizes = hand.ranking, (hands != NO_CARD).sum(axis=1)
+        values = np.full(len(hands), -ranking.outcomes[-1] * (key_span(ranking) if hand is term else 1))
+        for size in filter(None, np.flatnonzero(np.bincount(sizes)).tolist()):
+            if (ranking, size) not in self._raters:
+                self._raters[ranking, size] = Rater(ranking.sized(size))
+            rater, some = self._raters[ranking, size], hands[sizes == size, -size:]
+            values[sizes == size] = rater.strengths(some) if hand is term else -rater.outcomes(some).astype(np.int64)
+        return values
+
+
+class NumberedHand(Running):
+    """The number of the cards so far, among all the sets of cards met. Faces of one label stand for each other."""
+
+    def __init__(self, labels: Numbers, deck: Deck, most: int, raters: Raters) -> None:
+        faces = np.flatnonzero(deck.counts)
+        self._standing_for = np.zeros(len(labels), np.int64)
+        self._standing_for[labels[faces]] = faces
+        self._labels, self._copies = labels, np.bincount(labels, deck.counts)
+        self._hands, self._raters = Numbering(max(most, 1)), raters
+        self._hands.numbers(np.full((1, max(most, 1)), NO_CARD))
+        self._rated: dict[t.Term, Numbers] = {}
+
+    def add(self, values: Numbers, faces: Numbers) -> Numbers:
+        """Here `values` is a column and `faces` a row."""
+        numbers, places = np.unique(values.ravel(), return_inverse=True)
+        labels = np.tile(self._labels[faces.ravel()], len(numbers))
+        hands, added = np.repeat(self._hands.rows[numbers], faces.size, axis=0), self._standing_for[labels]
+        possible = (hands == added[:, None]).sum(axis=1) < self._copies[labels]
+        hands[:, 0] = added
+        grown = np.full(len(hands), IMPOSSIBLE)
+        grown[possible] = self._hands.numbers(np.sort(hands[possible], axis=1))
+        return grown.reshape(len(numbers), -1)[places]
+
+    def read(self, term: t.Term, values: Numbers) -> Column:
+        rated = self._rated.get(term, values[:0])
+        if len(rated) < self._hands.count:
+            rated = self._rated[term] = np.append(rated, np.full(len(self._hands.store) - len(rated), _UNRATED))
+        if len(new := np.unique(values[rated[values] == _UNRATED])):
+            rated[new] = self._raters.rate(term, self._hands.rows[new])
+        return rated[values]

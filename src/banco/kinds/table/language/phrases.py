@@ -1,0 +1,135 @@
+"""Terms in plain words. A term that `[let]` names is called by that name, and explained apart."""
+
+from collections.abc import Iterable, Mapping
+
+from banco.amounts import written
+from banco.cards.notation import spell_hand
+from banco.kinds.table.language import terms as t
+from banco.kinds.table.language.scope import type_of
+from banco.kinds.table.language.terms import Relation, Term
+from banco.present.words import listed, ranks_in_words, suits_in_words
+from banco.ranking.ranking import Ranking
+from banco.rules.game import Game
+
+_NUMBERS = {"==": "is {}", "!=": "is not {}", "<": "is less than {}", "<=": "is at most {}", ">": "is more than {}"}
+_NUMBERS[">="] = "is at least {}"
+_HANDS = {"==": "ties with {}", "!=": "does not tie with {}", "<": "loses to {}", "<=": "loses to or ties with {}"}
+_HANDS |= {">": "beats {}", ">=": "beats or ties with {}"}
+_ROWS = {"==": "is {}", "!=": "is not {}", "<": "is worse than {}", "<=": "is {} or worse", ">": "is better than {}"}
+_ROWS[">="] = "is {} or better"
+_OPPOSITE: dict[Relation, Relation] = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_COMPOUND = (t.And, t.Or, t.Either, t.Sum, t.Product, t.Remainder, t.Negative)
+
+
+def pile_name(pile: str) -> str:
+    return f"“{pile.replace('_', ' ')}”"
+
+
+class Phrases:
+    def __init__(self, game: Game, lets: Iterable[tuple[str, Term]], rankings: Mapping[Ranking, str]) -> None:
+        """`rankings` has the name of each but the game's own `hands`."""
+        self._game, self._rankings = game, rankings
+        self.names: dict[Term, str] = {}
+        for name, term in lets:
+            if not isinstance(term, t.Number | t.Truth) and type_of(term) != "cards":
+                self.names.setdefault(term, name.replace("_", " ").upper())
+
+    def __call__(self, term: Term) -> str:
+        if term not in self.names:
+            return self.spelt_out(term)
+        return f"{self.names[term]} holds" if type_of(term) == "a test" else self.names[term]
+
+    def spelt_out(self, term: Term) -> str:
+        if isinstance(term, t.Reading):
+            return self._reading(term)
+        return self._test(term) if type_of(term) == "a test" and not isinstance(term, t.Either) else self._value(term)
+
+    def _inner(self, term: Term) -> str:
+        """In brackets where it has joints of its own."""
+        plain = term in self.names or not isinstance(term, _COMPOUND) or _is_span(term)
+        return self(term) if plain else f"({self(term)})"
+
+    def _test(self, test: Term) -> str:
+        match test:
+            case t.And((t.Compare(low, _, middle), t.Compare(_, relation, high))) if _is_span(test):
+                span = "from {} to {}" if relation == "<=" else "strictly between {} and {}"
+                return f"{self._inner(middle)} is {span.format(self._inner(low), self._inner(high))}"
+            case t.And(tests):
+                return " and ".join(self(part) if isinstance(part, t.And) else self._inner(part) for part in tests)
+            case t.Or(tests):
+                return ", or ".join(map(self._inner, tests))
+            case t.Not(inner):
+                return self._denied(inner)
+            case t.Among(number, options):
+                return f"{self._inner(number)} is {listed(list(map(self._inner, options)), 'or')}"
+            case t.Compare(left, "==" | "!=" as relation, right) if type_of(left) == "a test":
+                return f"{'both or neither' if relation == '==' else 'just one'} of ({self(left)}) and ({self(right)})"
+            case t.Compare(left, relation, right):
+                words = _ROWS if isinstance(left, t.RowOf | t.RowName) else _NUMBERS
+                words = _HANDS if isinstance(type_of(left), Ranking) else words
+                return f"{self._inner(left)} {words[relation].format(self._inner(right))}"
+        return "always" if test == t.ALWAYS else "never"
+
+    def _denied(self, test: Term) -> str:
+        if test in self.names:
+            return f"{self.names[test]} does not hold"
+        if isinstance(test, t.Compare):
+            return self._test(t.Compare(test.left, _OPPOSITE[test.relation], test.right))
+        return f"it is not so that {self._inner(test)}"
+
+    def _value(self, term: Term) -> str:
+        match term:
+            case t.Number(value):
+                return written(value)
+            case t.Bet(wager):
+                return f"the money on “{wager}”"
+            case t.RowName(name):
+                return f"“{name}”"
+            case t.RowOf(hand):
+                return self._inner(hand)
+            case t.GivenHand(_, faces):
+                return spell_hand((self._game.deck.cards[face] for face in faces), self._game.play.notation)
+            case t.Either(test, then, otherwise):
+                return f"if {self(test)}, then {self._inner(then)}; otherwise {self(otherwise)}"
+            case t.Sum((first, *others)):
+                return " ".join([self._inner(first), *map(self._signed, others)])
+            case t.Negative(inner):
+                return f"minus {self._inner(inner)}"
+            case t.Product(terms):
+                return " times ".join(map(self._inner, terms))
+            case t.Remainder(inner, divisor):
+                return f"{self._inner(inner)}, modulo {written(divisor)}"
+            case t.Absolute(inner):
+                return f"the size of {self._inner(inner)} without its sign"
+        ends = ("worst", "best") if isinstance(type_of(term), Ranking) else ("least", "greatest")
+        return f"the {ends[isinstance(term, t.Greatest)]} of {listed(list(map(self._inner, term.parts)), 'and')}"
+
+    def _signed(self, term: Term) -> str:
+        if isinstance(term, t.Number) and term.value < 0:
+            return f"minus {written(-term.value)}"
+        return self(term) if isinstance(term, t.Negative) and term not in self.names else f"plus {self._inner(term)}"
+
+    def _reading(self, reading: t.Reading) -> str:
+        cards = " with ".join(map(pile_name, reading.piles))
+        match reading:
+            case t.Count(_, ranks, suits):
+                some = "" if ranks is None else f" of rank {ranks_in_words(self._game, ranks) or 'none'}"
+                some += "" if suits is None else f" of {suits_in_words(self._game, suits) or 'no suit'}"
+                return f"the number of cards{some} in {cards}"
+            case t.HandOf(_, ranking):
+                return f"the {self._rankings[ranking] + ' ' if ranking in self._rankings else ''}hand of {cards}"
+            case t.Soft():
+                return f"the blackjack total of {cards} is soft"
+            case t.Total():
+                return f"the blackjack total of {cards}"
+            case t.Points():
+                return f"the sum of the points in {cards}"
+        return f"the {'highest' if isinstance(reading, t.High) else 'lowest'} rank in {cards}"
+
+
+def _is_span(term: Term) -> bool:
+    """Whether it is a chain such as `2 <= third <= 7`."""
+    match term:
+        case t.And((t.Compare(_, "<" | "<=" as first, middle), t.Compare(again, second, _))):
+            return first == second and middle == again
+    return False

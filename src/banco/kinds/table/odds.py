@@ -1,0 +1,54 @@
+"""The odds of a round: the wagers with money on them are solved together, and each other side wager apart."""
+
+from dataclasses import replace
+
+from banco.cards.deck import Deck
+from banco.errors import quote
+from banco.kinds.table.answers import fixed_deals, odds_of
+from banco.kinds.table.general.limits import TooLarge
+from banco.kinds.table.parts import carried_over, cut_down, placed_game
+from banco.kinds.table.position import Position
+from banco.kinds.table.rules import TableRules
+from banco.kinds.table.situations import after_holding
+from banco.kinds.table.solution import Counts
+from banco.kinds.table.solvers import Solutions
+from banco.results.odds import Odds
+from banco.rules.game import Game
+
+
+def round_odds(game: Game, solutions: Solutions, deck: Deck, holding: list[int], seconds: float) -> Odds:
+    rules = solutions.rules
+
+    def best(position: Position) -> str:
+        solution, own = solutions.from_position(position, solutions.main, deck, seconds)
+        return solution.best(own).name
+
+    def counts(part: TableRules) -> Counts:
+        return solutions.from_position(start, part, deck, seconds)[0].counts()
+
+    start, placed = after_holding(rules, holding, best), placed_game(rules)
+    parts, notes = [counts(placed)], []
+    for wager in rules.reported:
+        try:
+            parts += [] if rules.placed(wager) else [counts(cut_down(rules, [wager]))]
+        except TooLarge as reason:
+            notes.append(
+                f"The side wager {quote(wager.name)} is left out, as too large to count: {reason}. {_ESTIMATE}"
+            )
+    own, others = carried_over(start, placed if rules.alone else rules)
+    odds = odds_of(game, parts, fixed_deals(own, deck.without(others)))
+    return replace(odds, notes=tuple(notes if holding or deck != rules.deck else [*notes, *_remarks(rules, odds)]))
+
+
+_ESTIMATE = "Estimate it with `banco simulate`, or add --force."
+
+
+def _remarks(rules: TableRules, odds: Odds) -> list[str]:
+    """What a designer should know: lines that never settle a wager that is played."""
+    remarks = []
+    for wager in odds.wagers or ():
+        written = {line.name for line in rules.wager(wager.name).lines}
+        if any(line.count for line in wager.lines):
+            idle = [line.name for line in wager.lines if not line.count and line.name in written]
+            remarks += [f"No round reaches the line {quote(name)} of {quote(wager.name)}." for name in idle]
+    return remarks

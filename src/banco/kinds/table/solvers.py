@@ -1,0 +1,72 @@
+"""The one place where a solver and a dealer are chosen, by the shape of a game's rules."""
+
+from contextlib import suppress
+
+from banco.cards.deck import Deck
+from banco.errors import MOST_SECONDS
+from banco.kinds.table.dealing.columnwise import ColumnDealer, Policy
+from banco.kinds.table.dealing.walk import SECONDS, Walk, walk_under_best_play, walk_without_decisions
+from banco.kinds.table.dealing.walking import WalkDealer
+from banco.kinds.table.general.limits import TooLarge
+from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.parts import carried_over, main_game
+from banco.kinds.table.position import Position
+from banco.kinds.table.rules import TableRules
+from banco.kinds.table.solution import Solution
+from banco.simulation.dealer import NetDealer
+
+
+def solve(start: Position, deck: Deck, seconds: float) -> Solution:
+    """Raises TooLarge. `deck` lacks the cards seen elsewhere, and still has those that `start` shows."""
+    return GeneralSolution(start, deck, seconds)
+
+
+class Solutions:
+    """Those of one game and of its parts. What is solved from the opening, with the whole deck, is kept."""
+
+    def __init__(self, rules: TableRules) -> None:
+        self.rules, self.main = rules, main_game(rules)
+        self._kept: dict[TableRules, Solution] = {}
+
+    def of(self, part: TableRules, deck: Deck | None = None, seconds: float = MOST_SECONDS) -> Solution:
+        """From the opening."""
+        if deck not in (None, part.deck):
+            return solve(Position.opening(part).unseen(), deck or part.deck, seconds)
+        if part not in self._kept:
+            self._kept[part] = solve(Position.opening(part).unseen(), part.deck, seconds)
+        return self._kept[part]
+
+    def from_position(
+        self, position: Position, part: TableRules, deck: Deck, seconds: float
+    ) -> tuple[Solution, Position]:
+        """The part's solution from a position of the whole game on, and that position in the part."""
+        own, others = carried_over(position, part)
+        if not own.shown and not own.moves:
+            return self.of(part, deck.without(others), seconds), own
+        return solve(own, deck.without(others), seconds), own
+
+    def dealer(self, rules: TableRules) -> NetDealer:
+        """For the whole game, or for a part."""
+        if walk := self.walk(rules):
+            return WalkDealer(rules, walk)
+        return ColumnDealer(rules, self.policy(rules))
+
+    def walk(self, rules: TableRules, every_card: bool = False) -> Walk | None:
+        """A table of the rounds, where that is quick to make."""
+        with suppress(TooLarge):
+            if not rules.moves:
+                return walk_without_decisions(rules, every_card)
+            if rules == self.main and not every_card:
+                return walk_under_best_play(self._general())
+            return walk_under_best_play(
+                GeneralSolution(Position.opening(rules).unseen(), rules.deck, SECONDS, every_card)
+            )
+        return None
+
+    def policy(self, rules: TableRules) -> Policy | None:
+        return Policy(self._general()) if rules.moves else None
+
+    def _general(self) -> GeneralSolution:
+        if isinstance(solution := self.of(self.main), GeneralSolution):
+            return solution
+        return GeneralSolution(Position.opening(self.main).unseen(), self.main.deck, MOST_SECONDS)

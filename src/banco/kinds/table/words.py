@@ -1,0 +1,109 @@
+"""A table game's rules in plain words."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+from banco.amounts import written
+from banco.kinds.table.language import terms as t
+from banco.kinds.table.language.phrases import Phrases, pile_name
+from banco.kinds.table.reading.lengths import most_cards
+from banco.kinds.table.rules import FOLD, NOTHING, Choose, Deal, Move, TableRules, Wager
+from banco.present.document import Block, Note, Table
+from banco.present.figures import plural
+from banco.present.words import TIEBREAKS, listed, ranking_in_words, ranks_in_words
+from banco.ranking.ranking import Ranking
+from banco.rules.game import Game
+
+_FOLD = "A fold loses the main wagers and any bonus, and no more moves are offered. The other cards are still dealt."
+_LINES = (
+    "Each wager is settled by the first of its lines that holds. Pays are to one: 0 returns the stake, -1 loses it."
+)
+_ALONE = "This report takes the side wager “{}” alone, at a stake of 1."
+
+
+def rules_in_words(game: Game) -> Iterator[Block]:
+    rules: TableRules = game.rules
+    phrases = Phrases(game, rules.lets, _other_rankings(rules))
+    stakes = [f"{written(wager.stake)} on “{wager.name}”" for wager in rules.wagers if wager.stake]
+    opening = _ALONE.format(rules.alone) if rules.alone else f"The player stakes {listed(stakes, 'and') or 'nothing'}."
+    yield Note(f"{opening} These steps follow in order, from one freshly shuffled deck.")
+    steps = [_deal(step, phrases) if isinstance(step, Deal) else _choose(step, phrases) for step in rules.steps]
+    yield Table(["step", "what happens"], [[f"{number}.", words] for number, words in enumerate(steps, 1)])
+    if any(move.fold for move in rules.moves):
+        yield Note(_FOLD)
+    used = set(t.walk(*rules.conditions))
+    if named := [[name, phrases.spelt_out(term)] for term, name in phrases.names.items() if term in used]:
+        yield Table(["name", "meaning"], named)
+    yield Note(_LINES)
+    for wager in rules.reported:
+        yield Table(["line", "holds when", "pays"], list(_lines(wager, phrases)), _heading(wager))
+    yield from _card_values(game, rules)
+
+
+def _other_rankings(rules: TableRules) -> dict[Ranking, str]:
+    return {ranking: name for name, ranking in rules.rankings if ranking != rules.hands}
+
+
+def _deal(step: Deal, phrases: Phrases) -> str:
+    words = f"{plural(step.cards, 'card')} to {pile_name(step.to)}, face {'down' if step.hidden else 'up'}"
+    if step.repeat is not None:
+        words += f", again and again as long as {phrases(step.repeat)}"
+    return f"Deal {words}." if step.when == t.ALWAYS else f"If {phrases(step.when)}: deal {words}."
+
+
+def _choose(step: Choose, phrases: Phrases) -> str:
+    opening = "The player" if step.when == t.ALWAYS else f"If {phrases(step.when)}: the player"
+    return f"{opening} makes one of these moves. " + " ".join(_move(move, phrases) for move in step.moves)
+
+
+def _move(move: Move, phrases: Phrases) -> str:
+    acts = [
+        f"add {written(more)} to “{wager}”" if more >= 0 else f"take {written(-more)} back from “{wager}”"
+        for wager, more in move.bets
+    ]
+    if move.cards:
+        acts.append(f"take {plural(move.cards, 'card')} to {pile_name(move.to)}")
+    if move.fold:
+        acts.append("fold")
+    elif move.again:
+        acts.append("come to this step again")
+    only = "" if move.when == t.ALWAYS else f", only if {phrases(move.when)}"
+    return f"“{move.name}”{only}: {listed(acts, 'and') or 'go on as things stand'}."
+
+
+def _heading(wager: Wager) -> str:
+    role = f"a bonus, paid on the money on “{wager.on}”" if wager.on else f"a {'side' if wager.side else 'main'} wager"
+    return f"{wager.name}: {role}"
+
+
+def _lines(wager: Wager, phrases: Phrases) -> Iterator[list[str]]:
+    if wager.folds:
+        yield [FOLD, "the player has folded", written(wager.pays[FOLD])]
+    yield from ([line.name, phrases(line.test), written(line.pays)] for line in wager.lines)
+    if all(line.test != t.ALWAYS for line in wager.lines):
+        yield [NOTHING, "no other line holds", written(wager.pays[NOTHING])]
+
+
+def _card_values(game: Game, rules: TableRules) -> Iterator[Block]:
+    readings = t.readings(rules.conditions)
+    for by_rank in {reading.by_rank for reading in readings if isinstance(reading, t.Points)}:
+        ranks: dict[Fraction, list[int]] = {}
+        for rank, points in enumerate(by_rank):
+            ranks.setdefault(points, []).append(rank)
+        parts = [f"{ranks_in_words(game, some, 'and')} = {written(points)}" for points, some in sorted(ranks.items())]
+        yield Note(f"Points by rank: {'; '.join(parts)}.")
+    if any(isinstance(reading, t.High | t.Low) for reading in readings):
+        places = ", ".join(f"{ranks_in_words(game, [rank])} = {rank + 1}" for rank in range(len(game.deck.ranks)))
+        yield Note(f"A rank counts as its place: {places}. No cards count as 0.")
+    hands = [reading for reading in readings if isinstance(reading, t.HandOf)]
+    names, most = _other_rankings(rules), most_cards(rules)
+    for ranking in dict.fromkeys(hand.ranking for hand in hands):
+        size = max(sum(most[pile] for pile in hand.piles) for hand in hands if hand.ranking == ranking)
+        ending = TIEBREAKS[ranking.tiebreak]
+        if ranking.tiebreak == "ranks" and size > ranking.compared:
+            ending += f" Only the first {plural(ranking.compared, 'card')} count."
+        if ranking in names:
+            ending += f" This is the list for a {names[ranking]} hand."
+        rows = tuple(replace(row, size=min(size, row.size)) if row.whole else row for row in ranking.rows)
+        yield from ranking_in_words(game, replace(ranking, rows=rows), ending)

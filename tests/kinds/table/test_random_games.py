@@ -1,0 +1,176 @@
+"""On small games made at random, the twin, the solver, the plain round and the dealers must agree."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from itertools import permutations
+
+import numpy as np
+import pytest
+import table_twin as twin
+from table_games import random_game
+
+import banco
+from banco.counting.shoes import SPARE, Divisor, Shoes
+from banco.kinds import kind_of
+from banco.kinds.table.counting import ColumnPlayer
+from banco.kinds.table.dealing.columnwise import ColumnDealer
+from banco.kinds.table.decisions import decision_points
+from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.parts import carried_over, main_game
+from banco.kinds.table.position import Position
+from banco.kinds.table.round import play_out
+from banco.kinds.table.solution import ending_net
+from banco.kinds.table.solvers import Solutions
+from banco.simulation import generator
+
+SEEDS = range(60)
+FEW = range(100, 125)
+
+
+def general(rules):
+    return GeneralSolution(Position.opening(rules).unseen(), rules.deck, math.inf)
+
+
+def best_player(rules):
+    main = main_game(rules)
+    solution = general(main)
+    return lambda position, moves: position.move_named(solution.best(carried_over(position, main)[0]).name)
+
+
+def assert_odds_are(odds, rules, chances):
+    assert {o.net: Fraction(o.count, odds.total) for o in odds.outcomes} == twin.net_chances(rules, chances)
+    lines = twin.line_chances(rules, chances)
+    assert [wager.name for wager in odds.wagers] == [wager.name for wager in rules.reported]
+    for wager in odds.wagers:
+        assert {line.name: Fraction(line.count, odds.total) for line in wager.lines} == lines[wager.name]
+    assert sum(wager.placed * wager.ev_exact for wager in odds.wagers) == odds.ev_exact
+
+
+def some_round(game, seed):
+    """Every position of a round with moves made at random, as the player knows them."""
+    dice, position, faces = random.Random(seed), Position.opening(game.rules).unseen(), game.deck.pile()
+    dice.shuffle(faces)
+    while position.due or position.deciding:
+        yield position
+        position = (
+            position.take(faces.pop()) if position.due else position.make(dice.choice(position.offered))
+        ).unseen()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_odds_are_the_twins(seed):
+    game = random_game(seed)
+    chances = twin.endings(game.rules)
+    assert_odds_are(banco.odds(game), game.rules, chances)
+    counts = general(game.rules).counts()
+    assert {net: Fraction(n, counts.total) for net, n in counts.nets.items() if n} == twin.net_chances(
+        game.rules, chances
+    )
+    if game.rules.wagers[-1].side:
+        assert_odds_are(banco.odds(game, wager="side"), replace(game.rules, alone="side"), chances)
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_advice_is_the_twins_with_a_card_seen(seed):
+    game = random_game(seed, most_dealt=4, decisions=True)
+    for position in (position for position in some_round(game, seed) if position.deciding):
+        left = game.deck.without(position.shown)
+        seen = left.pile()[-1:] if game.deck.size > 4 else []
+        cards, gone = ([game.deck.cards[face] for face in faces] for faces in (position.shown, seen))
+        advice = banco.advise(game, cards, after=position.moves, seen=gone)
+        assert {o.move: o.ev_exact for o in advice.options} == twin.move_values(position, game.deck.without(seen))
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_odds_with_cards_held_are_the_twins(seed):
+    game = random_game(seed, most_dealt=4)
+    position, player = Position.opening(game.rules).unseen(), best_player(game.rules)
+    for face in random.Random(seed).sample(game.deck.pile(), 3):
+        while position.deciding:
+            position = position.make(player(position, position.offered)).unseen()
+        if position.due:
+            position = position.take(face).unseen()
+            odds = banco.odds(game, holding=[game.deck.cards[face] for face in position.shown])
+            assert_odds_are(odds, game.rules, twin.endings_from(position))
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_plain_rounds_over_every_order_of_the_cards_give_the_odds(seed):
+    game = random_game(seed, most_dealt=3)
+    rules, player, nets = game.rules, best_player(game.rules), Counter()
+    for faces, times in Counter(permutations(game.deck.pile(), min(3, game.deck.size))).items():
+        end = play_out(rules, faces, player)
+        nets[ending_net(rules, tuple(map(end.settle, rules.wagers)))] += times
+    odds = banco.odds(game)
+    assert {o.net: Fraction(o.count, odds.total) for o in odds.outcomes} == {
+        n: Fraction(c, nets.total()) for n, c in nets.items()
+    }
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_both_dealers_fit_the_odds(seed):
+    game, rounds = random_game(seed + 100), 40_000
+    odds = banco.odds(game)
+    for dealer in (kind_of(game).dealer(), ColumnDealer(game.rules, Solutions(game.rules).policy(game.rules))):
+        lines, nets = np.zeros(sum(len(wager.lines) for wager in odds.wagers), np.int64), Counter()
+        for some in dealer.deal(generator.start(seed, 0), rounds, lines):
+            nets.update(some.tolist())
+        assert nets.total() == rounds and max(map(abs, nets)) * dealer.unit <= dealer.largest
+        counts = [*(nets.pop(outcome.net / dealer.unit, 0) for outcome in odds.outcomes), *lines]
+        expected = [*odds.outcomes, *(line for wager in odds.wagers for line in wager.lines)]
+        for count, chance in zip(counts, (one.probability for one in expected), strict=True):
+            assert abs(count - rounds * chance) <= 5 * math.sqrt(rounds * chance * (1 - chance)) + (3 if chance else 0)
+        assert not nets
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_the_cost_of_any_policy_is_the_twins(seed):
+    rules = main_game(random_game(seed, most_dealt=4, decisions=True).rules)
+    decisions = decision_points(general(rules), rules, rules.deck)
+
+    def move(position):
+        return position.offered[
+            (len(position.shown) + sum(decisions.classes.labels[f] for f in position.shown)) % len(position.offered)
+        ].name
+
+    best, followed = (twin.mean(twin.net_chances(rules, twin.endings(rules, policy=policy))) for policy in (None, move))
+    assert decisions.cost(lambda index: move(decisions.points[index].position)) == best - followed
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_a_card_removed_is_worth_what_the_twin_says(seed):
+    game = random_game(seed, most_dealt=3)
+    if game.deck.size <= 3:
+        game = banco.load_game(game, {"deck.copies": 4})
+    countable, faces = kind_of(game).counting(), sorted(set(game.deck.pile()))
+    values = [twin.mean(twin.net_chances(game.rules, twin.endings(game.rules, game.deck.without([f])))) for f in faces]
+    assert list(countable.values(faces)) == values
+    assert len({(countable.likeness(face), value) for face, value in zip(faces, values, strict=True)}) == len(
+        set(map(countable.likeness, faces))
+    )
+
+
+@pytest.mark.parametrize("seed", FEW)
+def test_rounds_from_a_shoe_are_the_plain_ones(seed):
+    game = banco.load_game(random_game(seed, most_dealt=4), {"deck.copies": 6})
+    text = game.source.text.replace("hidden = true", "")
+    game = banco.load_game(
+        replace(game, source=replace(game.source, text=text)),
+        {"steps": [{"deal": 1, "to": "burnt"}, *banco.rules.toml.parse(text)["steps"]]},
+    )
+    rules, player, cut, dice = game.rules, best_player(game.rules), game.deck.size - 5, random.Random(seed)
+    orders = [dice.sample(game.deck.pile(), game.deck.size) for _ in range(5)]
+    for fast in (kind_of(game).counting().player(), ColumnPlayer(rules, Solutions(rules).policy(rules))):
+        cards = np.array([[fast.codes[face] for face in order] + [0] * SPARE for order in orders], np.uint16)
+        nets, ends = np.zeros((len(orders), cut), np.int64), np.zeros((len(orders), cut), np.int32)
+        fast.play(Shoes(cards, ends.copy(), nets, ends, game.deck.size, cut, Divisor(1, 0, 1)))
+        for shoe, order in enumerate(orders):
+            top = nth = 0
+            while top < cut:
+                end = play_out(rules, order[top:], player)
+                top, net = top + len(end.dealt), ending_net(rules, tuple(map(end.settle, rules.wagers)))
+                assert (nets[shoe, nth] * fast.unit, ends[shoe, nth]) == (net, top)
+                nth += 1
