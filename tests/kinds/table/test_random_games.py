@@ -88,7 +88,7 @@ def test_advice_is_the_twins_with_a_card_seen(seed):
 def test_odds_with_cards_held_are_the_twins(seed):
     game = random_game(seed, most_dealt=4)
     position, player = Position.opening(game.rules).unseen(), best_player(game.rules)
-    for face in random.Random(seed).sample(game.deck.pile(), 3):
+    for face in random.Random(seed).sample(game.deck.pile(), game.deck.size)[:3]:
         while position.deciding:
             position = position.make(player(position, position.offered)).unseen()
         if position.due:

@@ -9,8 +9,11 @@ from banco.kinds.table.dealing.walk import SECONDS, Walk, walk_under_best_play, 
 from banco.kinds.table.dealing.walking import WalkDealer
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.language.terms import HandOf, readings
 from banco.kinds.table.parts import carried_over, main_game
+from banco.kinds.table.poker import fast as poker
 from banco.kinds.table.position import Position
+from banco.kinds.table.reading.lengths import certain_cards
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.solution import Solution
 from banco.simulation.dealer import NetDealer
@@ -18,7 +21,20 @@ from banco.simulation.dealer import NetDealer
 
 def solve(start: Position, deck: Deck, seconds: float) -> Solution:
     """Raises TooLarge. `deck` lacks the cards seen elsewhere, and still has those that `start` shows."""
-    return GeneralSolution(start, deck, seconds)
+    if _rates_large_hands(start.rules):
+        return poker.solve(start, deck, seconds) or GeneralSolution(start, deck, seconds)
+    try:
+        return GeneralSolution(start, deck, seconds)
+    except TooLarge:
+        if solution := poker.solve(start, deck, seconds):
+            return solution
+        raise
+
+
+def _rates_large_hands(rules: TableRules) -> bool:
+    """Such games are what the solver of poker games is quicker at, where every deal is fixed."""
+    hands = (reading for reading in readings(rules.conditions) if isinstance(reading, HandOf))
+    return any(certain_cards(rules, hand.piles) >= 3 for hand in hands)
 
 
 class Solutions:

@@ -38,7 +38,7 @@ class Adding(Running):
         self._worth = worth
 
     def add(self, values: Numbers, faces: Numbers) -> Numbers:
-        return np.asarray(values + self._worth[faces])
+        return values + np.take(self._worth, faces)
 
 
 class Pips(Adding):

@@ -46,7 +46,13 @@ def read_table(keys: TableKeys, game: Game) -> Game:
         lets=tuple((name, conditions.lets[name]) for name in lets),
     )
     check_lengths(rules)
-    outline = Outline(names=rules.hands.names if rules.hands else (), stake=rules.stake, one_stake=False)
+    outline = Outline(
+        names=rules.hands.names if rules.hands else (),
+        stake=rules.stake,
+        one_stake=False,
+        wagers=tuple(wager.name for wager in rules.wagers),
+        side_wagers=tuple(wager.name for wager in rules.wagers if wager.side),
+    )
     return replace(game, rules=rules, outline=outline)
 
 
