@@ -22,11 +22,11 @@ MOST_COUNTS = 20_000
 
 def possible_counts(shoe: CountedShoe) -> range:
     """A true count is at an end when all unseen cards have one tag, a running count when all of a sign are out."""
-    tags = [Fraction(shoe.tags[face], shoe.scale) for face in shoe.deck.pile()]
+    tags = [shoe.tags[face] for face in shoe.deck.pile()]
     if shoe.balanced:
-        low, high = (-tag * shoe.deck.size / shoe.decks for tag in (max(tags), min(tags)))
+        low, high = (Fraction(-tag * shoe.deck.size, shoe.scale * shoe.decks) for tag in (max(tags), min(tags)))
     else:
-        low, high = (sum((tag for tag in tags if tag * sign > 0), Fraction(0)) for sign in (-1, 1))
+        low, high = (Fraction(sum(tag for tag in tags if tag * sign > 0), shoe.scale) for sign in (-1, 1))
     if high - low > MOST_COUNTS:
         cause = f"with these tags the count could take more than the limit of {MOST_COUNTS:,} values"
         raise InputError(cause, "Divide them all by one number.", "tags")

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import uint64 as u64
-from numpy.typing import NDArray
 
 from banco.counting.shoes import Shoes, count_of
-from banco.jit import kernel
+from banco.jit import inlined, kernel
 from banco.simulation.dealer import Numbers
 from banco.simulation.tallies import Floats
 
@@ -39,41 +38,42 @@ def enter(shoes: Shoes, lowest: int, bets: Numbers, ledger: Ledger, won: Numbers
     `bets[count - lowest]` is the bet at a count. `won` gets each round's net times its bet.
     """
     running, nets, ends, divisor = shoes.running, shoes.nets, shoes.ends, shoes.divisor
-    own, met = np.zeros((len(bets), SHOES)), np.empty(shoes.cut + 1, np.uint32)
+    own, lines = np.zeros((len(bets), SHOES)), np.empty(shoes.cut, np.uint32)
     entered = 0
     for shoe in range(len(ends)):
-        top = nth = different = 0
-        while top < shoes.cut and entered < len(won):
-            line = u64(count_of(divisor, running[shoe, u64(top)], shoes.size - top) - lowest)
-            net = float(nets[shoe, u64(nth)])
-            met[u64(different)] = line  # it stays only if the shoe has not been at this count before
-            different += own[line, ROUNDS] == 0
-            own[line, ROUNDS] += 1
-            own[line, NET] += net
-            own[line, NET_2] += net * net
-            own[line, NET_4] += (net * net) * (net * net)
-            won[u64(entered)] = nets[shoe, u64(nth)] * bets[line]
-            top, nth, entered = ends[shoe, u64(nth)], nth + 1, entered + 1
-        if nth:
-            _close_shoe(own, met[:different], bets, ledger.lines, ledger.products)
+        top, rounds, first, last = 0, 0, len(bets), 0
+        while top < shoes.cut and entered + rounds < len(won):
+            line = count_of(divisor, running[shoe, u64(top)], shoes.size - top) - lowest
+            lines[u64(rounds)], first, last = line, min(first, line), max(last, line)
+            top, rounds = ends[shoe, u64(rounds)], rounds + 1
+        for nth in range(u64(rounds)):
+            at, net = lines[nth], float(nets[shoe, nth])
+            own[at, ROUNDS] += 1
+            own[at, NET] += net
+            own[at, NET_2] += net * net
+            own[at, NET_4] += (net * net) * (net * net)
+            won[u64(entered) + nth] = nets[shoe, nth] * bets[at]
+        if rounds:
+            _close_shoe(own, first, last, bets, ledger.lines, ledger.products)
+        entered += rounds
     return entered
 
 
-@kernel
-def _close_shoe(own: Floats, met: NDArray[np.uint32], bets: Numbers, lines: Floats, products: Floats) -> None:
-    """Move one shoe's `own` sums, at the counts that it `met`, to the ledger."""
+@inlined
+def _close_shoe(own: Floats, first: int, last: int, bets: Numbers, lines: Floats, products: Floats) -> None:
+    """Move one shoe's `own` sums, which lie in the lines from `first` to `last`, to the ledger."""
     won = dealt = staked = 0.0
-    for line in met:
+    for line in range(u64(first), u64(last + 1)):
         rounds, net = own[line, ROUNDS], own[line, NET]
         for column in range(SHOES):
             lines[line, column] += own[line, column]
             own[line, column] = 0
-        lines[line, SHOES] += 1
+        lines[line, SHOES] += min(rounds, 1.0)
         lines[line, SHOE_NET_2] += net * net
         lines[line, SHOE_NET_ROUNDS] += net * rounds
         lines[line, SHOE_ROUNDS_2] += rounds * rounds
         won, dealt, staked = won + bets[line] * net, dealt + rounds, staked + bets[line] * rounds
-    totals = (won, dealt, staked, 1.0, 1.0 if staked else 0.0)
-    for first in range(TOTALS):
-        for second in range(TOTALS):
-            products[first, second] += totals[first] * totals[second]
+    totals = (won, dealt, staked, 1.0, min(staked, 1.0))
+    for one in range(TOTALS):
+        for other in range(TOTALS):
+            products[one, other] += totals[one] * totals[other]

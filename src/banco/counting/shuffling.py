@@ -9,92 +9,108 @@ from numpy.typing import NDArray
 
 from banco.counting.countable import CountedShoe, ShoePlayer
 from banco.counting.shoes import SPARE, Shoes, divisor_of
-from banco.jit import inlined, kernel
+from banco.jit import kernel
 from banco.simulation.generator import Words, fill
 
 # Seeded results and checkpoints depend on these two, so they never change.
 BATCH_CARDS = 2**16
-WORDS = 2**10
+WORDS = 2**12
 
 # A card in a pile is its tag times 2^16 plus its code, so that one swap moves both.
-Piles = NDArray[np.int32]
+Packed = NDArray[np.int32]
+Codes = NDArray[np.uint16]
+Running = NDArray[np.int32]
 
 
 def played_shoes(shoe: CountedShoe, player: ShoePlayer, state: Words) -> Iterator[Shoes]:
     """Batches for ever, from the generator `state`. Each overwrites the last."""
     size, reach = shoe.deck.size, shoe.cut - 1 + player.longest
     pile = np.array([(shoe.tags[face] << 16) + player.codes[face] for face in shoe.deck.pile()], np.int32)
-    piles = np.tile(pile, (max(BATCH_CARDS // size, 1), 1))
+    batch = BATCH_CARDS // size
     shoes = Shoes(
-        cards=np.empty((len(piles), reach + SPARE), np.uint16),
-        running=np.empty((len(piles), reach + SPARE), np.int32),
-        nets=np.zeros((len(piles), shoe.cut), np.int64),
-        ends=np.zeros((len(piles), shoe.cut), np.int32),
+        cards=np.full((batch, reach + SPARE), pile[0] & 0xFFFF, np.uint16),
+        running=np.zeros((batch, reach + SPARE + 1), np.int32),
+        nets=np.zeros((batch, shoe.cut), np.int64),
+        ends=np.zeros((batch, shoe.cut), np.int32),
         size=size,
         cut=shoe.cut,
         divisor=divisor_of(shoe),
     )
     while True:
-        _shuffle(state, piles, min(reach, size - 1))
-        _lay_out(piles, shoes.cards, shoes.running)
+        _shuffle(state, pile, min(reach, size), shoes.cards, shoes.running)
+        if reach > size:
+            _start_again(shoes.cards, shoes.running, size)
         player.play(shoes)
-        if reach > size and _shuffle_discards(state, piles, shoes):
+        if reach > size and _shuffle_discards(state, shoes):
             player.play(shoes)  # only the rounds that ran out see other cards this time
         yield shoes
 
 
-@inlined
-def _swap(pile: Piles, top: int, size: int, word: int) -> int:
-    """One step of Fisher and Yates's shuffle, by Lemire's multiply-and-reject. Returns the new top, if accepted."""
-    left = u64(size - top)
-    wide = u64(word) * left
-    if u64(u32(wide)) < left and u64(u32(wide)) < u64(2**32) % left:
-        return top
-    place = u64(top) + (wide >> u64(32))
-    pile[place], pile[u64(top)] = pile[u64(top)], pile[place]
-    return top + 1
+@kernel
+def _shuffle(state: Words, pile: Packed, depth: int, cards: Codes, running: Running) -> None:
+    """Fisher and Yates's shuffle, for each line of `cards`: write its top `depth` cards, and go on with its count."""
+    left, unfair = np.empty(depth, np.uint32), np.empty(depth, np.uint32)
+    for top in range(depth):
+        left[top], unfair[top] = len(pile) - top, 2**32 % (len(pile) - top)
+    words, places = np.empty(WORDS * (depth // WORDS + 1), np.uint32), np.empty(depth, np.uint32)
+    used, shoe = len(words), 0
+    while shoe < len(cards):
+        if used + depth > len(words):
+            fill(state, words)
+            used = 0
+        used += depth
+        if _draw(words[used - depth : used], left, unfair, places):
+            _swap(pile, places, cards[shoe], running[shoe])
+            shoe += 1
 
 
 @kernel
-def _shuffle(state: Words, piles: Piles, depth: int) -> None:
-    """Make the first `depth` cards of each pile those of a fair shuffle."""
-    words, word = np.empty(WORDS, np.uint32), WORDS
-    for pile in piles:
-        top = 0
-        while top < depth:
-            if word == WORDS:
-                fill(state, words)
-                word = 0
-            top, word = _swap(pile, top, len(pile), words[u64(word)]), word + 1
+def _swap(pile: Packed, places: Words, cards: Codes, running: Running) -> None:
+    """Bring the card at each of the `places` to the top in turn, and write them out. Three loops beat one."""
+    for top in range(len(places)):
+        place = places[top]
+        pile[place], pile[top] = pile[top], pile[place]
+    for top in range(len(places)):
+        cards[top] = pile[top] & 0xFFFF
+    count, after = running[0], running[1:]
+    for top in range(len(places)):
+        count += pile[top] >> 16
+        after[top] = count
 
 
 @kernel
-def _lay_out(piles: Piles, cards: NDArray[np.uint16], running: NDArray[np.int32]) -> None:
-    """Past its end a pile starts again, which stands in for the discards until a round is found to need them."""
-    size, width = piles.shape[1], cards.shape[1]
-    for shoe in range(len(piles)):
-        count = 0
-        for start in range(0, width, size):
-            for place in range(min(size, width - start)):
-                card = piles[shoe, u64(place)]
-                cards[shoe, u64(start + place)], running[shoe, u64(start + place)] = card & 0xFFFF, count
-                count += card >> 16
+def _draw(words: Words, left: Words, unfair: Words, places: Words) -> bool:
+    """Lemire's method: scale each word to the cards `left`. False if one is of the few that would favour some."""
+    short = u32(0)
+    for top in range(len(places)):
+        wide = u64(words[top]) * u64(left[top])
+        places[top] = u32(top) + u32(wide >> u64(32))
+        short = u32(short | u32(u32(wide) < unfair[top]))
+    return not short
 
 
 @kernel
-def _shuffle_discards(state: Words, piles: Piles, shoes: Shoes) -> bool:
+def _start_again(cards: Codes, running: Running, size: int) -> None:
+    """Past its end a shoe repeats itself, which stands in for the discards until a round is found to need them."""
+    for shoe in range(len(cards)):
+        for place in range(size, cards.shape[1]):
+            cards[shoe, u64(place)] = cards[shoe, u64(place - size)]
+            running[shoe, u64(place + 1)] = running[shoe, size] + running[shoe, u64(place + 1 - size)]
+
+
+@kernel
+def _shuffle_discards(state: Words, shoes: Shoes) -> bool:
     """Where a shoe's last round ran out, put the earlier rounds' cards after it, shuffled. Says whether any did."""
-    ran_out = False
-    for shoe in range(len(piles)):
+    cards, running, size, ran_out = shoes.cards, shoes.running, shoes.size, False
+    for shoe in range(len(cards)):
         start = last = 0
         while shoes.ends[shoe, last] < shoes.cut:
             start, last = shoes.ends[shoe, last], last + 1
-        if shoes.ends[shoe, last] > shoes.size:
-            ran_out, discards = True, piles[shoe : shoe + 1, :start].copy()
-            _shuffle(state, discards, start - 1)
-            count = shoes.running[shoe, shoes.size]
-            for place in range(shoes.size, min(shoes.size + start, shoes.cards.shape[1])):
-                card = discards[0, place - shoes.size]
-                shoes.cards[shoe, place], shoes.running[shoe, place] = card & 0xFFFF, count
-                count += card >> 16
+        if shoes.ends[shoe, last] > size:
+            ran_out, depth = True, min(start, cards.shape[1] - size)
+            discards = np.empty(start, np.int32)
+            for place in range(start):
+                discards[place] = ((running[shoe, place + 1] - running[shoe, place]) << 16) + cards[shoe, place]
+            after = cards[shoe, size:].reshape(1, -1), running[shoe, size:].reshape(1, -1)
+            _shuffle(state, discards, depth, *after)
     return ran_out
