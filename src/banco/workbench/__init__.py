@@ -1,1 +1,1 @@
-"""The workbench: a page in the browser, over the public functions."""
+"""The workbench: a second face on the public functions, in the browser."""

@@ -1,0 +1,36 @@
+"""What a worker does for each screen. A job yields messages for the page, each as soon as it has it."""
+
+from pathlib import Path
+
+from banco.errors import BancoError
+from banco.workbench.jobs.ask import ask
+from banco.workbench.jobs.design import design
+from banco.workbench.jobs.judge import judge
+from banco.workbench.jobs.keep import keep
+from banco.workbench.jobs.places import explained
+from banco.workbench.jobs.play import Tables
+from banco.workbench.jobs.views import Messages
+from banco.workbench.requests import Ask, Design, Judge, Keep, Play, Request
+
+
+class Desk:
+    """All that a worker keeps between jobs. `scratch` is a folder of its own."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch, self._tables = scratch, Tables()
+
+    def work(self, request: Request) -> Messages:
+        try:
+            match request:
+                case Design():
+                    yield from design(request)
+                case Ask():
+                    yield from ask(request)
+                case Play():
+                    yield from self._tables.play(request)
+                case Judge():
+                    yield from judge(request, self._scratch)
+                case Keep():
+                    yield from keep(request)
+        except BancoError as error:
+            yield {"error": explained(error, request.rules)}

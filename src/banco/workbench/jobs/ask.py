@@ -1,0 +1,83 @@
+"""One question of a game: the public function's answer as blocks, and then its charts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import banco
+from banco.api.report import BANKROLLS, MATCH_SECONDS, ruin_curve
+from banco.errors import InputError, quote, suggest
+from banco.kinds import kind_of
+from banco.kinds.base import Question
+from banco.present.document import document
+from banco.present.report import charts
+from banco.present.report.counting import count_figures, effects_figures
+from banco.present.report.plotting import house_style
+from banco.results.advice import Advice
+from banco.results.base import Result
+from banco.results.count import Counting
+from banco.results.effects import Effects
+from banco.results.report import Ruin
+from banco.results.risk import Risk
+from banco.results.simulation import Simulation
+from banco.results.tune import Tuning
+from banco.rules.editing import game_text
+from banco.workbench.jobs.forms import flags, form_of
+from banco.workbench.jobs.views import Messages, View, card_view, command, figures_html, html, load, pile_view
+from banco.workbench.requests import Ask
+
+QUESTIONS = ("odds", "strategy", "advise", "risk", "simulate", "effects", "count", "tune")
+
+
+def ask(request: Ask) -> Messages:
+    name, game = request.question, load(request.rules)
+    if name not in QUESTIONS:
+        raise InputError(f"there is no question {quote(name)}", suggest(name, QUESTIONS))
+    arguments = form_of(kind_of(game), name).arguments(request.fields)
+    function: Callable[..., Result] = getattr(banco, name)
+    result = function(game, **arguments)
+    if isinstance(result, Simulation | Counting):
+        arguments["seed"] = result.seed
+    hand = [arguments.pop("hand")] if "hand" in arguments else []
+    answer: dict[str, Any] = {
+        "html": html(document(result)),
+        "command": command(name, game, [*hand, *flags(arguments)]),
+    }
+    if isinstance(result, Advice):
+        answer["piles"] = advice_piles(result, best=True)
+    if isinstance(result, Tuning):
+        answer["text"] = game_text(result.game)
+    yield {"answer": answer}
+    if isinstance(result, Effects | Counting | Risk):
+        with house_style():
+            drawn = figures_html(_charts(result))
+        yield {"figures": drawn}
+
+
+def advice_piles(advice: Advice, *, best: bool = False) -> list[View]:
+    """The table as the player sees it before a move. With `best`, the cards to hold are marked."""
+    if advice.piles:
+        return [pile_view(name, cards) for name, cards in advice.piles.items() if cards]
+    own = pile_view("player", advice.cards, advice.hand)
+    if best and (hold := advice.options[0].hold) is not None:
+        own["held"] = list(map(card_view, hold))
+    return [pile_view("bank", [advice.up, None]), own] if advice.up else [own]
+
+
+def _charts(result: Effects | Counting | Risk) -> Iterator[charts.Figure]:
+    match result:
+        case Effects():
+            yield from effects_figures(result)
+        case Counting():
+            yield from count_figures(result)
+        case Risk():
+            if len(result.capital) > 1:
+                yield charts.capital_figure(result)
+            if not result.cash_back:  # which the curve leaves out
+                with suppress(InputError):
+                    yield charts.ruin_figure(_ruin_curve(result), result)
+
+
+def _ruin_curve(risk: Risk) -> list[Ruin]:
+    odds = kind_of(risk.game).odds(Question(distribution=True))
+    return ruin_curve(odds, risk.terms.priced(1 / risk.game.play.bet), MATCH_SECONDS / BANKROLLS)

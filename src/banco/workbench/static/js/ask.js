@@ -1,0 +1,91 @@
+// Ask: a tab for each question that the game can answer, with its form and its answer.
+
+import { bench } from "./bench.js";
+import { drawPile } from "./cards.js";
+import { commandBox } from "./command.js";
+import { byId, el, fromServer, show } from "./dom.js";
+import { Form } from "./form.js";
+import { tabs } from "./tabs.js";
+import { Task } from "./task.js";
+
+const ORDER = ["strategy", "advise", "risk", "simulate", "effects", "count", "odds"];
+
+class Question {
+  #task = new Task(el("div"));
+  #about = el("p");
+  #said = el("p", { class: "unseen", role: "status" });
+  #answer = el("div", { class: "answer" });
+  #form = new Form((fields) => this.#ask(fields));
+  #slow = false;
+  #asked = false; // of the present rules
+
+  constructor(name) {
+    this.name = name;
+    this.tab = el("button", { type: "button", role: "tab", id: `${name}-question`, "aria-controls": `ask-${name}` });
+    this.panel = el(
+      "div",
+      { id: `ask-${name}`, class: "question", role: "tabpanel", "aria-labelledby": this.tab.id, hidden: true },
+      el("div", {}, this.#about, this.#form.element),
+      el("div", {}, this.#task.place, this.#said, this.#answer),
+    );
+    this.#form.element.addEventListener("input", () => this.#answer.classList.add("outdated"));
+    bench.on("opened", () => this.#form.clear());
+    bench.on("changed", () => this.#forget());
+  }
+
+  describe(game) {
+    const form = game.forms[this.name];
+    this.#slow = form.slow;
+    this.tab.textContent = form.title;
+    this.#about.textContent = form.about;
+    this.#form.describe(form, game.deck);
+  }
+
+  /** A question that needs nothing typed is answered as soon as it is looked at. */
+  wake() {
+    if (!this.#asked && !this.#slow && this.#form.element.checkValidity()) this.#ask(this.#form.filled());
+  }
+
+  #forget() {
+    this.#asked = false;
+    this.#task.cancel();
+    show(this.#answer);
+    show(this.#said);
+  }
+
+  #ask(fields) {
+    this.#forget();
+    this.#asked = true;
+    this.#answer.classList.remove("outdated");
+    const figures = el("div", { class: "figures" });
+    this.#task.run({ job: "ask", rules: bench.rules, question: this.name, fields }, "Working", {
+      answer: ({ piles, html, command }) => {
+        const cards = piles && el("div", { class: "felt piles" }, piles.map((pile) => drawPile(pile)));
+        show(this.#answer, cards, fromServer(html), commandBox(command));
+        // As in the report, the charts follow the first table and the notes to it.
+        (this.#answer.querySelectorAll(".table")[1] ?? this.#answer.lastChild).before(figures);
+        show(this.#said, "The answer is ready, after the form.");
+      },
+      figures: (html) => figures.append(...fromServer(html)),
+    });
+  }
+}
+
+export function startAsk() {
+  const questions = ORDER.map((name) => new Question(name));
+  let current = null;
+  const wake = () => !byId("ask").hidden && current.wake();
+  const select = tabs(byId("questions"), (id) => {
+    current = questions.find((question) => question.panel.id === id);
+    wake();
+  });
+  bench.on("read", (game) => {
+    const offered = questions.filter((question) => game.forms[question.name]);
+    offered.forEach((question) => question.describe(game));
+    show(byId("questions"), offered.map((question) => question.tab));
+    show(byId("question-panels"), offered.map((question) => question.panel));
+    select(current?.panel.id);
+  });
+  bench.on("opened", () => (current = null));
+  return { wake };
+}

@@ -1,0 +1,68 @@
+// The rules' text. A plain textarea takes the typing; a copy behind it has the colours and the line numbers.
+
+import { bench } from "./bench.js";
+import { byId, el } from "./dom.js";
+
+const TOKENS = /(?<text>"(?:[^"\\]|\\.)*"|'[^']*')|(?<comment>#.*)|(?<heading>^\s*\[.*?\]+(?=\s*(?:#|$)))|(?<value>(?<![\w.-])(?:-?\d[\d_.]*|true|false)(?![\w-]))/g;
+const LONGEST_COLOURED = 1000;
+
+const field = byId("text");
+const mirror = byId("mirror");
+let shown = []; // the lines in the mirror
+
+export function startEditor() {
+  field.addEventListener("input", () => bench.edit(field.value, `line ${caretLine()}`));
+  bench.on("text", (text) => {
+    const fromOutside = field.value !== text;
+    if (fromOutside) field.value = text;
+    reflect(text.split("\n"), fromOutside);
+  });
+  bench.on("opened", () => {
+    shown = [];
+    mirror.replaceChildren();
+    field.closest(".editor").scrollTop = 0;
+  });
+}
+
+/** Marks the line of a mistake; with no line, takes the mark away. */
+export function markMistake(line) {
+  mirror.querySelector(".wrong")?.classList.remove("wrong");
+  mirror.children[line - 1]?.classList.add("wrong");
+  field.ariaInvalid = String(Boolean(line));
+}
+
+export function goToLine(line) {
+  const end = shown.slice(0, line).join("\n").length;
+  field.focus({ preventScroll: true });
+  field.setSelectionRange(end, end);
+  mirror.children[line - 1]?.scrollIntoView({ block: "center" });
+}
+
+function caretLine() {
+  return field.value.slice(0, field.selectionStart).split("\n").length;
+}
+
+/** Redraws only the lines that differ. Those that were changed from outside light up, to show where an edit went. */
+function reflect(lines, fromOutside) {
+  const rows = [...mirror.children];
+  rows.slice(lines.length).forEach((row) => row.remove());
+  lines.forEach((line, place) => {
+    if (line === shown[place]) return;
+    const lit = fromOutside && shown.length > 0 && !shown.includes(line);
+    const row = el("div", { class: lit && "lit" }, coloured(line));
+    if (rows[place]) rows[place].replaceWith(row);
+    else mirror.append(row);
+  });
+  shown = lines;
+}
+
+function coloured(line) {
+  const parts = [];
+  let done = 0;
+  for (const token of line.slice(0, LONGEST_COLOURED).matchAll(TOKENS)) {
+    const [kind] = Object.entries(token.groups).find(([, text]) => text);
+    parts.push(line.slice(done, token.index), el("span", { class: kind }, token[0]));
+    done = token.index + token[0].length;
+  }
+  return [...parts, line.slice(done)];
+}

@@ -1,0 +1,92 @@
+// The card table: the piles, what the round came to, and the buttons and keys for what can be done next.
+
+import { drawCard, drawPile } from "./cards.js";
+import { byId, el, show } from "./dom.js";
+import { button, capitalised } from "./task.js";
+
+// Seen from the player's seat. Any other pile lies between these.
+const SEATS = { bank: -1, banker: -1, dealer: -1, player: 1 };
+const seat = ({ label }) => (Object.hasOwn(SEATS, label) ? SEATS[label] : 0);
+
+const felt = byId("felt");
+
+export function clearFelt() {
+  ["round", "standing", "piles", "wagers", "outcome", "moves", "table-talk"].forEach((id) => show(byId(id)));
+}
+
+/** `actions` has `deal`, `finish`, `move` and `again`. */
+export function showFelt(table, actions) {
+  const hadFocus = felt.contains(document.activeElement);
+  const holding = table.moves?.[0].hold != null;
+  const piles = table.piles.toSorted((one, other) => seat(one) - seat(other));
+  show(byId("round"), table.dealt ? `Round ${table.dealt.toLocaleString("en")}` : `Seed ${table.seed}`);
+  show(byId("standing"), table.standing);
+  show(byId("piles"), piles.length ? piles.map((pile) => drawPile(pile, holding ? holdButton : drawCard)) : stock());
+  show(byId("wagers"), (table.wagers ?? []).map(([name, amount]) => el("li", {}, `${name} `, el("b", {}, amount))));
+  show(byId("outcome"), outcome(table, holding));
+  show(byId("moves"), holding ? drawButton(table, actions) : table.moves ? moveButtons(table, actions) : next(table, actions));
+  show(byId("table-talk"), spoken(table, piles));
+  // Enter never makes a move that was not picked: among several, the focus goes to the table itself.
+  if (hadFocus) (byId("moves").querySelector(".primary") ?? byId("moves")).focus({ preventScroll: true });
+}
+
+function stock() {
+  return drawPile({ label: "the deck", cards: [null] });
+}
+
+function outcome({ net, line, end, moves }, holding) {
+  if (moves) return holding ? "Choose the cards to hold." : "Your move.";
+  const words = net && { 1: "Won", 0: "Push", "-1": "Lost" }[net.sign];
+  const result = net && el("b", { class: words.toLowerCase() }, net.sign ? `${words} ${net.size}` : words);
+  return [result, line && ` (${line})`, end && ` ${end}`];
+}
+
+function spoken({ marks, standing, moves, dealt }, piles) {
+  const cards = piles.map(({ label, cards, caption }) => {
+    return `${label}: ${cards.map((card) => card?.name ?? "face down").join(", ")}${caption && `; ${caption}`}.`;
+  });
+  const said = [marks.at(-1)?.text, `Round ${dealt}.`, ...cards, byId("outcome").textContent, !moves && standing];
+  return dealt ? said.filter(Boolean).join(" ") : "";
+}
+
+function keyed(text, key, onclick, attributes = {}) {
+  const hint = key && el("kbd", { "aria-hidden": "true" }, key);
+  return button([text, hint], onclick, { "aria-keyshortcuts": key, ...attributes });
+}
+
+function next({ end, score }, actions) {
+  if (end) return button("New match", actions.again, { class: "primary" });
+  return [keyed("Deal", "n", actions.deal, { class: "primary" }), !score && keyed("Run to the end", "e", actions.finish)];
+}
+
+function moveButtons({ moves }, actions) {
+  return moves.map(({ move, key }, place) => keyed(capitalised(move), key ?? String(place + 1), () => actions.move(move)));
+}
+
+function holdButton(card, place) {
+  const toggle = () => (self.ariaPressed = String(self.ariaPressed !== "true"));
+  const attributes = { class: "holder", "aria-pressed": "false", "aria-label": `Hold ${card.name}`, value: card.code };
+  const self = keyed(drawCard(card), String(place + 1), toggle, attributes);
+  return self;
+}
+
+function drawButton({ moves }, actions) {
+  const asSet = (codes) => JSON.stringify(codes.toSorted());
+  const draw = () => {
+    const held = asSet([...felt.querySelectorAll(".holder[aria-pressed=true]")].map((card) => card.value));
+    actions.move(moves.find(({ hold }) => asSet(hold) === held).move);
+  };
+  return keyed("Draw", "d", draw, { class: "primary" });
+}
+
+byId("moves").tabIndex = -1;
+addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input, select, textarea, dialog");
+  if (byId("play").hidden || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  const keys = [...felt.querySelectorAll("[aria-keyshortcuts]")];
+  const pressed = keys.find((each) => each.getAttribute("aria-keyshortcuts") === event.key.toLowerCase());
+  if (!pressed) return;
+  event.preventDefault();
+  if (!felt.contains(document.activeElement)) byId("moves").focus({ preventScroll: true });
+  pressed.click();
+});

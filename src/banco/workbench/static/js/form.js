@@ -1,0 +1,63 @@
+// A form that the server has described. Its fields are the arguments of one of banco's functions.
+
+import { el, show } from "./dom.js";
+import { cardPicker } from "./picker.js";
+
+export class Form {
+  #described = "";
+  #buttons;
+
+  /** `submit` gets the filled fields, and the button that was pressed. `buttons` stand in for the form's usual one. */
+  constructor(submit, buttons = null) {
+    this.#buttons = buttons;
+    this.element = el("form", { autocomplete: "off" });
+    this.element.addEventListener("submit", (event) => {
+      event.preventDefault();
+      submit(this.filled(), event.submitter);
+    });
+  }
+
+  /** Builds the fields, keeping what is typed in those that stay. With a `deck`, cards can be picked from it. */
+  describe({ fields, button }, deck = null) {
+    const described = JSON.stringify([fields, deck]);
+    if (described === this.#described) return;
+    const typed = new Map([...this.#fields()].map((field) => [field.name, field]));
+    this.#described = described;
+    const [usual, rare] = [false, true].map((wanted) => fields.filter((field) => field.rare === wanted).map(control));
+    const picks = deck && fields.some((field) => field.type === "cards" && !field.rare);
+    show(
+      this.element,
+      usual.length > 0 && el("div", { class: "fields" }, usual),
+      picks && el("div", { class: "picking" }),
+      el("div", { class: "buttons" }, this.#buttons ?? el("button", { class: "primary" }, button)),
+      rare.length > 0 && el("details", {}, el("summary", {}, "More"), el("div", { class: "fields" }, rare)),
+    );
+    if (picks) show(this.element.querySelector(".picking"), cardPicker(deck, this.element));
+    for (const field of this.#fields()) {
+      const old = typed.get(field.name);
+      if (old) Object.assign(field, { value: old.value, checked: old.checked });
+      if (field.selectedIndex < 0) field.selectedIndex = 0;
+    }
+  }
+
+  filled() {
+    const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
+    return Object.fromEntries([...this.#fields()].map((field) => [field.name, valueOf(field)]).filter(([, value]) => value));
+  }
+
+  clear() {
+    this.element.reset();
+  }
+
+  #fields() {
+    return this.element.querySelectorAll("input[name], select[name]");
+  }
+}
+
+function control({ name, label, hint, type, choices, needed, ticked }) {
+  if (type === "flag") return el("label", { class: "flag" }, el("input", { type: "checkbox", name, checked: ticked }), label);
+  const options = [hint && el("option", { value: "" }, hint), ...choices.map((value) => el("option", { value }, value))];
+  const typing = { name, placeholder: hint, required: needed, spellcheck: "false", autocapitalize: "off" };
+  const field = type === "choice" ? el("select", { name }, options) : el("input", typing);
+  return el("label", { class: type }, el("span", {}, label), field);
+}

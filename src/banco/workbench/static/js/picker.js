@@ -1,0 +1,59 @@
+// The deck as buttons. A pick goes into the form's field of cards that was last in use.
+
+import { isRed, suitSign } from "./cards.js";
+import { el } from "./dom.js";
+import { button } from "./task.js";
+
+export function cardPicker(deck, form) {
+  const fields = [...form.querySelectorAll(".cards input")];
+  const caption = el("span");
+  let target;
+
+  function aim(field) {
+    target = field;
+    for (const each of fields) each.classList.toggle("aimed", each === field);
+    caption.textContent = `Pick for: ${field.closest("label").textContent.toLowerCase()}`;
+  }
+
+  function write(text) {
+    target.value = text;
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  function pick({ code }) {
+    const spaced = deck.some((card) => card.code.includes(" "));
+    write([target.value.trim(), code].filter(Boolean).join(spaced ? ", " : " "));
+  }
+
+  const suits = [...new Set(deck.map((card) => card.suit))];
+  const rows = suits.map((suit) => deck.filter((card) => card.suit === suit));
+  const buttons = rows.map((row) =>
+    row.map((card) =>
+      button([card.rank, suitSign(card)], () => pick(card), { class: isRed(card) && "red", "aria-label": card.name, tabindex: -1 }),
+    ),
+  );
+  buttons[0][0].tabIndex = 0;
+  fields.forEach((field) => field.addEventListener("focus", () => aim(field)));
+  aim(fields[0]);
+  return [
+    el("p", { class: "muted" }, caption, button("Clear", () => write(""))),
+    el(
+      "div",
+      { class: "picker", role: "toolbar", "aria-label": "The deck", onkeydown: (event) => roam(event, buttons) },
+      buttons.map((row) => el("div", {}, row)),
+    ),
+  ];
+}
+
+/** The whole deck is one stop for the tab key, and the arrows move within it. */
+function roam(event, rows) {
+  const [down, along] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+  if (down === undefined) return;
+  event.preventDefault();
+  const place = rows.findIndex((row) => row.includes(event.target));
+  const row = rows.at((place + down) % rows.length);
+  const next = row.at((rows[place].indexOf(event.target) + along) % row.length);
+  event.target.tabIndex = -1;
+  next.tabIndex = 0;
+  next.focus();
+}

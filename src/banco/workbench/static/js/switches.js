@@ -1,0 +1,28 @@
+// A game's house rules as controls. Each writes its key into the text.
+
+import { bench } from "./bench.js";
+import { byId, el, morph } from "./dom.js";
+
+export function startSwitches() {
+  const box = byId("switches");
+  box.addEventListener("input", ({ target }) => {
+    bench.set(target.name, target.type === "checkbox" ? target.checked : target.value);
+  });
+  bench.on("opened", () => (box.hidden = true));
+  bench.on("read", ({ switches }) => {
+    box.hidden = switches.length === 0;
+    const inOrder = [...switches.filter((each) => !isFlag(each)), ...switches.filter(isFlag)];
+    morph(box.querySelector(".fields"), inOrder.map(control));
+  });
+}
+
+const isFlag = ({ choices }) => choices.join() === "true,false";
+
+function control({ key, label, value, choices }) {
+  if (isFlag({ choices })) {
+    return el("label", { class: "flag" }, el("input", { type: "checkbox", name: key, checked: value === "true" }), label);
+  }
+  const options = choices.map((choice) => el("option", { selected: choice === value }, choice));
+  const field = options.length > 0 ? el("select", { name: key }, options) : el("input", { name: key, value });
+  return el("label", {}, el("span", {}, label), field);
+}
