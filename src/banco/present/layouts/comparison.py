@@ -51,7 +51,14 @@ def _labels(results: Sequence[Odds]) -> list[str]:
 
 def _rows(results: Sequence[Odds], part: Callable[[Odds], Column]) -> list[list[Cell | str]]:
     columns = list(map(part, results))
-    names = dict.fromkeys(name for column in columns for name in column)
+    names: list[str] = []
+    for column in columns:  # a row that is new goes before the next one that is not, so each column keeps its order
+        place = len(names)
+        for name in reversed(column):
+            if name in names:
+                place = names.index(name)
+            else:
+                names.insert(place, name)
     return [[name, *(column.get(name, "") for column in columns)] for name in names]
 
 

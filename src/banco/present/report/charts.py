@@ -42,7 +42,9 @@ def _sources(odds: Odds) -> Iterator[Figure]:
     """The same outcomes in both charts, so that they can be read across."""
     names = [outcome.name for outcome in odds.outcomes]
     returns = [returned(outcome) for outcome in odds.outcomes]
-    spreads = [o.probability * (float(o.net or 0) - (odds.ev or 0)) ** 2 / (odds.variance or 1) for o in odds.outcomes]
+    spreads = [o.probability * (float(o.net or 0) - (odds.ev or 0)) ** 2 for o in odds.outcomes]
+    variance = sum(spreads) or 1  # of one hand, where a round has several
+    spreads = [spread / variance for spread in spreads]
     whole = sum(map(abs, returns)) or 1
     weight = [abs(part) / whole + spread for part, spread in zip(returns, spreads, strict=True)]
     order = sorted(range(len(names)), key=lambda place: -weight[place])
