@@ -1,11 +1,16 @@
 """Where the table kind asks for this solver and its dealer. Each gives None for a game that it does not suit."""
 
+from collections.abc import Callable
+
 from banco.cards.deck import Deck
 from banco.kinds.table.poker import answers
 from banco.kinds.table.poker.limits import Unsuited
 from banco.kinds.table.poker.looks import lots_left
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.position import Position
+from banco.kinds.table.rules import TableRules
+from banco.kinds.table.solution import Solution
+from banco.simulation.dealer import NetDealer
 
 
 def solve(start: Position, deck: Deck, seconds: float) -> PokerSolution | None:
@@ -18,5 +23,15 @@ def solve(start: Position, deck: Deck, seconds: float) -> PokerSolution | None:
         if start.shown and (found := answers.load(opening, deck)):
             return PokerSolution(start, deck, whole=PokerSolution(opening, deck, found=found))
         return PokerSolution.within(seconds, start, deck)
+    except Unsuited:
+        return None
+
+
+def dealer(rules: TableRules, solution: Callable[[], Solution]) -> NetDealer | None:
+    """`solution` gives best play from the opening, and is asked only if the game has moves."""
+    from banco.kinds.table.poker.dealer import PokerDealer
+
+    try:
+        return PokerDealer(rules, solution)
     except Unsuited:
         return None

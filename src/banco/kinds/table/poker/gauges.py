@@ -111,5 +111,5 @@ def _worths(reading: t.Reading, deck: Deck) -> NDArray[np.int64]:
     if isinstance(reading, t.Total | t.Soft):
         found = [pips + _AN_ACE if pips == 1 else pips for pips in found]
     parts = math.lcm(*(worth.denominator for worth in found))
-    require(max(abs(worth) for worth in found) * parts < 2**48)
+    require(max(*found, -min(found)) * parts < 2**48)
     return np.array([int(worth * parts) for worth in found])
