@@ -110,6 +110,14 @@ def test_an_estimate_covers_the_computed_chances(monkeypatch):
     assert (odds.nets[0].net, odds.nets[0].probability) == (5000, pytest.approx(known[5000], rel=0.01))
 
 
+def test_an_estimate_keeps_a_jackpot_that_is_rarer_than_its_sample(monkeypatch):
+    monkeypatch.setattr(many_hands, "MOST_SUMS", 10)
+    monkeypatch.setattr(sampled_nets, "ROUNDS", 200_000)
+    odds = banco.odds(banco.load_game("jacks-or-better", {"plays": 100}), distribution=True)
+    assert (odds.nets[0].net, odds.nets[0].probability) == (799, pytest.approx(4 / 2598960, rel=0.02))
+    assert moments(odds.nets) == (pytest.approx(odds.ev, rel=1e-9), pytest.approx(odds.variance, rel=0.02))
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_dealing_fits_counting(seed):
     game, rounds = small_game(seed, plays=[2, 3, 7, 25][seed % 4]), 50_000
@@ -170,3 +178,20 @@ def test_plays_out_of_range(cli, plays):
     ran = cli("odds", "jacks-or-better", "--set", f"plays={plays}")
     assert ran.status == 2
     assert "from 1 to the limit of 100" in ran.err
+
+
+def test_a_report_tells_of_the_hands_and_builds_one_solution(monkeypatch, tmp_path):
+    built, build = [], DrawSolution.__init__
+    monkeypatch.setattr(DrawSolution, "__init__", lambda *arguments: built.append(build(*arguments)))
+    report = banco.report(three_cards(3), tmp_path / "report.html", player=5, bank=10, rounds=20, sample=1000)
+    assert len(built) == 1
+    assert report.standard_deviation == banco.odds(three_cards(3)).standard_deviation
+    assert "go into 3 hands" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_round_on_the_terminal_counts_its_rows(cli):
+    arguments = ("play", "pair-plus", "--set", "kind=draw", "--set", "plays=5", "--rounds", "1", "--seed", "1")
+    (played,) = cli(*arguments, "--json").json["rounds"]
+    rows = Counter(hand["hand"] for hand in played["hands"])
+    assert set(played["hand"].split(", ")) == {f"{count} × {name}" for name, count in rows.items()}
+    assert played["hand"] in cli(*arguments).out

@@ -17,7 +17,7 @@ from numba import uint32 as u32
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.jit import kernel
+from banco.jit import inlined, kernel
 from banco.kinds.draw.supersets import Bytes
 from banco.kinds.draw.symmetry import Numbers, Places
 
@@ -102,7 +102,7 @@ def count_finals(
         _finals(i64(holds[deal]), deal, subsets, outcomes, counts, kept, scales, finals[deal])
 
 
-@kernel
+@inlined
 def _finals(
     hold: int,
     deal: int,
@@ -113,6 +113,7 @@ def _finals(
     scales: Numbers,
     finals: Numbers,
 ) -> None:
+    """One deal's line of `count_finals`, for this hold."""
     whole, mask = len(subsets), hold
     for outcome in range(len(finals)):
         finals[outcome] = 0

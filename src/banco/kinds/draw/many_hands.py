@@ -99,10 +99,11 @@ def _add_up(prospects: Prospects, some: slice, plays: int) -> _Block | None:
     one_hand, chances = np.zeros((len(pays), LANES)), np.zeros((1, LANES))
     one_hand[:, :lanes], chances[0, :lanes] = prospects.chances[some, reached].T, prospects.shares[some]
     totals, steps, pruned = np.zeros(1, np.int64), 0, False
-    for _ in range(plays):
+    rooms = [(np.empty(MOST_SUMS, np.int64), np.empty((MOST_SUMS, LANES))) for _ in range(2)]  # that take turns
+    for play in range(plays):
         progress.check()
-        steps, room = steps + len(totals) * len(pays), min(len(totals) * len(pays), MOST_SUMS)
-        new_totals, new_chances = np.empty(room, np.int64), np.empty((room, LANES))
+        steps += len(totals) * len(pays)
+        new_totals, new_chances = rooms[play % 2]
         found, dropped = _add_hand(totals, chances, pays, one_hand, new_totals, new_chances)
         if found == MOST_SUMS:
             return None

@@ -29,7 +29,7 @@ def sampled_nets(prospects: Prospects, mean: float) -> tuple[Outcome, ...]:
             advance(len(hands))
     weights = (prospects.shares / rounds)[of_round]
     distinct, chances = merged(totals, weights)
-    chances = _leaning(chances, distinct.astype(np.float64) * float(prospects.unit), mean)
+    chances = _balanced(chances, distinct.astype(np.float64) * float(prospects.unit) - mean)
     # A prospect with one outcome is no sample. The others' hits count as Poisson, which errs on the wide side.
     margins = Z * np.sqrt(merged(totals, np.where(prospects.chances.max(axis=1)[of_round] < 1, weights**2, 0))[1])
     columns = distinct, chances, np.maximum(chances - margins, 0), np.minimum(chances + margins, 1)
@@ -44,12 +44,12 @@ def _allot(prospects: Prospects) -> Numbers:
     return np.asarray(np.maximum(ROUNDS * parts, FEWEST), np.int64)
 
 
-def _leaning(chances: Floats, nets: Floats, mean: float) -> Floats:
-    """The chances, tilted as little as will give them this mean: by Newton's method on an exponential tilt."""
-    for _ in range(20):
-        gaps = nets - chances @ nets
-        if not (variance := chances @ gaps**2):
-            break
-        chances = chances * np.exp(np.clip((mean - chances @ nets) / variance * gaps, -1, 1))
-        chances /= chances.sum()
-    return chances
+def _balanced(chances: Floats, gaps: Floats) -> Floats:
+    """`gaps` are the nets less the exact mean. All chances above it change by one factor, so that it is their mean.
+
+    A factor that grew with the net would fall mostly on the jackpots, and spoil the variance.
+    """
+    above, below = chances @ np.maximum(gaps, 0), chances @ np.maximum(-gaps, 0)
+    if above and below:
+        chances = np.where(gaps > 0, chances * below / above, chances)
+    return np.asarray(chances / chances.sum())

@@ -125,15 +125,18 @@ def _size(ranking: Ranking) -> tuple[int, int]:
 @kernel
 def _classify_subsets(cards: Multisets, terms: Numbers, classes: Places, found: Places) -> None:
     """`cards` is [place, hand]. A subset's number is that of the subset without its last card, plus one term."""
-    sizes = np.zeros(len(found), np.int64)
+    sizes, term = np.zeros(len(found), np.int64), np.empty(cards.shape, np.int32)
     found[0] = 0
     for place in range(len(cards)):
+        for size in range(min(place + 1, len(cards) - 1)):  # this card's term, after so many others
+            for hand in range(cards.shape[1]):
+                term[size, hand] = terms[size, np.uint16(cards[place, hand])]
         for mask in range(1 << place, min(2 << place, len(found))):
             rest = mask - (1 << place)
             sizes[mask] = sizes[rest] + 1
-            term, card, before, numbers = terms[sizes[rest]], cards[place], found[rest], found[mask]
-            for hand in range(len(card)):
-                numbers[hand] = before[hand] + term[np.uint16(card[hand])]
+            added, before, numbers = term[sizes[rest]], found[rest], found[mask]
+            for hand in range(len(numbers)):
+                numbers[hand] = np.add(before[hand], added[hand])
     for numbers in found:
         for hand in range(len(numbers)):
             numbers[hand] = classes[u32(numbers[hand])]
