@@ -111,3 +111,8 @@ def test_what_cannot_be_solved_is_refused(cli, change, words):
     ran = cli("odds", "jacks-or-better", "--set", change)
     assert ran.status == 2
     assert words in ran.err
+
+
+def test_copies_of_a_card_make_one_line_for_each_hold(cli):
+    text = cli("advise", "pair-plus", "Ah Kd Ah", "--set", "kind=draw", "--set", "deck.copies=2").out
+    assert sum(line.startswith(("hold", "draw all")) for line in text.splitlines()) == 6

@@ -17,7 +17,7 @@ from banco.kinds.draw.results import HoldAdvice
 from banco.kinds.draw.round import play_round
 from banco.kinds.draw.rules import DrawKeys, DrawRules
 from banco.kinds.rated.kind import RatedKind
-from banco.kinds.rated.remarks import unreachable
+from banco.kinds.rated.remarks import unnamed_sets, unreachable
 from banco.playing.match import PlayRound
 from banco.playing.shuffles import Pile
 from banco.present.document import Block, Note
@@ -62,6 +62,7 @@ class Draw(RatedKind):
         from banco.kinds.draw.odds import round_odds
 
         odds = round_odds(self.game, solution, held, question)
+        odds = replace(odds, notes=(*odds.notes, *unnamed_sets(self.ranking)))
         if question.seen:
             return odds
         return replace(odds, notes=(*odds.notes, *unreachable(self.ranking, solution.tables.reached.tolist())))

@@ -83,8 +83,10 @@ def _value(ev: float) -> str:
 def _holds(advice: HoldAdvice) -> Iterator[Block]:
     rows, best = option_rows(advice), advice.options[0].chances or {}
     chances = [[figures.chance(p) for p in (option.chances or {}).values()] for option in advice.options]
-    likeliest = [[_likeliest(advice, option)] for option in advice.options]
-    yield Table([*COLUMNS, "likeliest wins"], map(list.__add__, rows, likeliest), use="people")
+    different: dict[tuple[str, ...], list[Cell | str]] = {}  # copies of a card make the same hold in several ways
+    for option, row in zip(advice.options, rows, strict=True):
+        different.setdefault(tuple(sorted(map(str, option.hold or ()))), [*row, _likeliest(advice, option)])
+    yield Table([*COLUMNS, "likeliest wins"], different.values(), use="people")
     yield _best_chances(advice, {name: chance for name, chance in best.items() if chance})
     yield Table([*COLUMNS, *best], map(list.__add__, rows, chances), use="csv")
 
