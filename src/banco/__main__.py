@@ -1,3 +1,16 @@
-from banco.cli.main import main
+"""Where the `banco` program starts. It imports nothing before it can answer Ctrl-C."""
 
-main()
+import sys
+
+
+def main() -> None:
+    try:
+        from banco.cli import main as program
+
+        program.main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main()

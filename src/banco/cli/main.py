@@ -1,17 +1,17 @@
 """The `banco` program: finds the command, and turns errors into messages and exit codes."""
 
-import io
 import logging
 import os
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from banco import __version__, progress
-from banco.cli import commands
+from banco.cli import commands, process
 from banco.cli.bars import progress_bar
 from banco.errors import BancoError, InputError, quote, suggest
 from banco.present.terminal import harmless
@@ -59,7 +59,8 @@ class Notices(logging.Handler):
 
 def complain(message: str) -> None:
     first, *rest = map(harmless, message.split("\n"))
-    print(f"banco: {first}", *rest, sep="\n  ", file=sys.stderr)
+    with suppress(OSError):  # that nobody reads the messages is no reason to stop
+        print(f"banco: {first}", *rest, sep="\n  ", file=sys.stderr)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -71,7 +72,8 @@ def run(arguments: Sequence[str]) -> int:
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.ClickException as error:
-        error.show()
+        with suppress(OSError):
+            error.show()
         return error.exit_code
     except BancoError as error:
         complain(str(error))
@@ -80,40 +82,32 @@ def run(arguments: Sequence[str]) -> int:
         complain("interrupted")
         return 130
     except BrokenPipeError:
-        _discard_output()
+        pass  # the reader has had enough
     except MemoryError:
         complain("out of memory\nAsk a smaller question, or estimate it with `banco simulate`.")
         return 1
     except OSError as error:
         complain(f"{error.filename or 'input or output failed'}: {error.strerror or error}")
-        _discard_output()
         return 1
     return 0
 
 
-def _discard_output() -> None:
-    """Python flushes again as it exits, and would fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def main() -> None:
-    if sys.getfilesystemencoding() == "ascii":
-        # Python was told to take a C locale at its word, and has garbled any ♥ or ö in the arguments.
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
-    sys.stdout = sys.stdout or io.StringIO()  # None where it was closed before the start
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    process.watch_for_ctrl_c()
+    process.prepare_streams()
     progress.log.addHandler(Notices())
     progress.log.setLevel(logging.INFO)
     progress.log.propagate = False
     if sys.stderr.isatty():
         progress.display.set(progress_bar)
     try:
-        status = run(sys.argv[1:])
+        status = run(process.arguments())
     except Exception as error:
+        if process.interrupted.is_set():
+            complain("interrupted")
+            process.leave(130)
         if os.environ.get("BANCO_DEBUG"):
             raise
         complain(f"internal error: {error!r}\nThis is a fault in banco. Set BANCO_DEBUG=1 to see where it arose.")
         status = 1
-    sys.exit(status)
+    process.leave(status)
