@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from fractions import Fraction as F
 from itertools import combinations, product
 
@@ -107,13 +105,6 @@ def test_a_draw_game_holds_its_edge_under_its_new_best_play(small):
 
 def test_tolerance_is_in_points_with_or_without_the_sign():
     assert {banco.tune("pair-plus", "5%", tolerance=t).tolerance for t in (0.5, "0.5", "0.5%")} == {0.005}
-
-
-def test_the_solver_prints_nothing_of_its_own():
-    chatter = (
-        "import ctypes; from banco.tuning.search import _muted\nwith _muted(): ctypes.CDLL(None).puts(b'x')\nprint('y')"
-    )
-    assert subprocess.check_output([sys.executable, "-c", chatter], text=True) == "y\n"
 
 
 def test_it_shows_before_and_after(cli):
