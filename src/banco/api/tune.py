@@ -80,7 +80,7 @@ def tune(
         write_output(output, game_text(tuned).encode())
     distance = choices.distance(found.nets)
     least = not distance or (found.proven and not moving)
-    why = "Best play moves with the pays" if moving else "The search ran out of time"
+    why = "Best play moves with the pays" if moving else f"The search {found.doubt}"
     return Tuning(
         game=tuned,
         pays={name: game.pays(net) for name, net in zip(pays.names, found.nets, strict=False)},
@@ -181,7 +181,8 @@ def _out_of_reach(found: "Found", target: Fraction, slack: Fraction, moving: boo
     higher = min((edge for edge in edges if edge > target), default=None)
     aim = f"a house edge within {written(100 * slack)} points of {written(100 * target)}%"
     if not found.proven or (lower is None and higher is None):
-        return InputError(f"the search ran out of time before it found {aim}", "Widen --tolerance, or keep more rows.")
+        remedy = "Widen --tolerance, use a larger --step, or keep more rows."
+        return InputError(f"the search {found.doubt or 'gave up'} before it found {aim}", remedy)
     cause = f"no pay table has {aim}"
     if higher is None:
         why, remedy = "the pays can go no lower", "keep fewer rows, or make a row lose with --set"

@@ -29,6 +29,7 @@ class Outline:
     penetration: Fraction = Fraction(0)  # the share of the shoe that is dealt between shuffles
     wagers: tuple[str, ...] = ()  # their names, where a round has several
     side_wagers: tuple[str, ...] = ()  # those of them that --wager can name
+    idle_wagers: tuple[str, ...] = ()  # the side wagers with no stake on them
 
 
 @dataclass(frozen=True)

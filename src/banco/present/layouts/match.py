@@ -111,7 +111,8 @@ def card_cells(played: Round, game: Game) -> dict[str, Cell | str]:
         # Piles and wagers may have any name, so theirs are marked to keep them apart from the other headings.
         cells = {f"[{name}]": cards(pile) for name, pile in played.piles.items()}
         cells["moves"] = moves
-        if len(wagers := played.wagers or {}) > 1:
+        wagers = {name: net for name, net in (played.wagers or {}).items() if name not in game.outline.idle_wagers}
+        if len(wagers) > 1:
             cells |= {f"{name}:": figures.cash(net, game.play, signed=True) for name, net in wagers.items()}
     return {column: cell for column, cell in cells.items() if cell is not None}
 
