@@ -113,7 +113,7 @@ def test_what_is_chosen_is_scored_on_other_shoes(one_card, monkeypatch):
     assert not any(block in scored for block in training)
 
 
-@pytest.mark.parametrize("name", ["lucky-lucky"])
+@pytest.mark.parametrize("name", ["lucky-lucky", "baccarat"])
 def test_with_all_tags_0_it_agrees_with_simulate(name):
     game = banco.load_game(name)
     found, plain = count(game, tags="A=0", trigger=0, rounds="3M", seed=1), banco.simulate(game, rounds="3M", seed=1)
@@ -235,3 +235,18 @@ def test_refusals(cli, flags, words):
 
 def test_a_round_of_fixed_size_may_take_the_last_card():
     assert count("lucky-lucky", tags="hi-lo", cut="100%", trigger=0, rounds=1040).shoes == 10
+
+
+def test_the_usual_cut_moves_up_where_a_round_could_run_out(cli):
+    ran = cli("count", "sette-e-mezzo", "--tags", "2-3=1 J-Q=-1", "--trigger", 0, "--rounds", 100, "--json")
+    assert ran.json["cut"] < 30
+    assert "no rule for that" in ran.err
+    assert cli("count", "sette-e-mezzo", "--cut", ran.json["cut"] + 1).status == 2
+
+
+def test_doubtful_tags_are_called_out_before_the_dealing(cli, monkeypatch):
+    def never(job):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(CountedRounds, "prepare", never)
+    assert "no 2, 3, 4, 5, 6" in cli("count", "skat-poker", "--tags", "hi-lo").err

@@ -58,7 +58,7 @@ def plain_shoes(game, shoe, player, tags, seed):
 
 
 def cards_used(played):
-    return len(played.cards)
+    return sum(map(len, played.piles.values() if played.piles else [played.cards, played.bank_cards or ()]))
 
 
 def interval(tops, bottoms):
@@ -74,6 +74,8 @@ def interval(tops, bottoms):
     [
         ("lucky-lucky", {"pays.suited 777": 9, "pays.suited 678": 9, "pays.678": 9}, "halves", 60, 250),
         ("skat-poker", {}, "7-8=1.5 Ah=-2", 30, 300),
+        ("baccarat", {"deck.copies": 2}, "4-7=-1 8-9=2", 99, 150),
+        ("red-dog", {"deck.copies": 1}, "A-2=2 3=1 6-J=-1 K=1", 39, 150),
     ],
 )
 def test_a_run_agrees_with_a_plain_loop(name, changes, system, cut, shoes):

@@ -95,14 +95,10 @@ def test_tags_that_may_not_be_what_was_meant():
 
 
 @pytest.mark.parametrize(
-    ("given", "cards"), [(None, 234), ("75%", 234), (0.75, 234), ("234", 234), ("5/6", 260), ("100 %", 312), (1, 1)]
+    ("given", "cards"), [("75%", 234), (0.75, 234), ("234", 234), ("5/6", 260), ("100 %", 312), (1, 1)]
 )
 def test_a_cut(given, cards):
     assert read_cut(given, SHOE) == cards
-
-
-def test_the_games_own_penetration_is_the_usual_cut():
-    assert read_cut(None, banco.load_game("blackjack", {"rules.penetration": 0.5})) == 156
 
 
 def test_a_ramp_bets_1_below_its_first_step():

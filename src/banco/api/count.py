@@ -59,7 +59,7 @@ def count(
     with at("tags"):
         given = None if tags is None else read_tags(tags, game)
     with at("cut"):
-        depth = read_cut(cut, game)
+        depth = None if cut is None else read_cut(cut, game)
     with at("rounds"):
         total = amounts.count(USUAL_ROUNDS if rounds is None else rounds)
     bets, widest = _bets(trigger, ramp, spread)
@@ -76,7 +76,7 @@ def count_for_report(kind: Kind, run: Run, rounds: int, *, force: bool = False) 
 
     removals = Removals(kind.game, kind.counting())
     removals.check_time(force=force)
-    tactics = Tactics(read_cut(None, kind.game), removals.propose(USUAL_LEVEL))
+    tactics = Tactics(tags=removals.propose(USUAL_LEVEL))
     return removals.summary(None, USUAL_LEVEL), _deal(kind, run, tactics, rounds, force)
 
 

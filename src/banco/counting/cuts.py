@@ -13,11 +13,9 @@ USUAL_PENETRATION = Fraction(3, 4)
 _REMEDY = "Give a share of the shoe such as 75%, or a number of cards."
 
 
-def read_cut(given: Number | None, game: Game) -> int:
+def read_cut(given: Number, game: Game) -> int:
     """In cards, from "75%", 0.75 or 234."""
     size = game.deck.size
-    if given is None:
-        return math.ceil((game.outline.penetration or USUAL_PENETRATION) * size)
     percent = str(given).strip().endswith("%")
     number = amounts.share(given) if percent else amounts.amount(given, "75% or 234")
     is_share = percent or number < 1
@@ -29,13 +27,20 @@ def read_cut(given: Number | None, game: Game) -> int:
     return cut
 
 
-def check_cut(cut: int, size: int, player: ShoePlayer) -> None:
-    """Refuse a cut that lets a round run out of cards, unless the game has a rule for that."""
-    longest = player.longest
+def place_cut(given: int | None, game: Game, player: ShoePlayer) -> tuple[int, tuple[str, ...]]:
+    """The cut, and notes on it. A round may run out of cards only where the game has a rule for that.
+
+    So a cut that is too deep is refused if it was given, and moved if it is the usual one.
+    """
+    size, longest = game.deck.size, player.longest
+    cut = given or math.ceil((game.outline.penetration or USUAL_PENETRATION) * size)
     deepest = size // longest * longest if player.fixed else size - longest + 1
-    if cut > deepest and not player.reshuffles:
-        cause = (
-            f"with a cut at {cut:,} of {size:,} cards a round can run out, since it takes up to {longest}, "
-            "and this game has no rule for that"
-        )
+    if cut <= deepest or player.reshuffles:
+        return cut, ()
+    cause = (
+        f"with a cut at {cut:,} of {size:,} cards a round can run out, since it takes up to {longest}, "
+        "and this game has no rule for that"
+    )
+    if given:
         raise InputError(cause, f"Give --cut {deepest} or less.")
+    return deepest, (f"The cut is at {deepest:,} cards: {cause}.",)

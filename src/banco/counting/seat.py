@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from banco import progress
 from banco.counting.choosing import Prospects, training_rounds
 from banco.counting.countable import Countable, CountedShoe, Departures, ShoePlayer
-from banco.counting.cuts import check_cut
+from banco.counting.cuts import place_cut
 from banco.counting.job import CountedRounds, possible_counts
 from banco.counting.ramps import Ramp
 from banco.counting.removal import USUAL_LEVEL, Removals
@@ -26,6 +27,7 @@ class CountersSeat:
     shoe: CountedShoe
     player: ShoePlayer
     departures: Departures | None
+    notes: tuple[str, ...]
 
     @classmethod
     def take(cls, game: Game, countable: Countable, tactics: Tactics, *, force: bool) -> "CountersSeat":
@@ -35,17 +37,20 @@ class CountersSeat:
             removals.check_time(force=force)
         player = countable.player()
         with at("cut"):
-            check_cut(tactics.cut, game.deck.size, player)
+            cut, notes = place_cut(tactics.cut, game, player)
+        for doubt in (*notes, *(tactics.tags.notes if tactics.tags else ())):
+            progress.log.warning("%s", doubt)  # now, rather than only after a long run
         tags = tactics.tags or removals.propose(USUAL_LEVEL)
-        shoe = CountedShoe(game.deck, tactics.cut, tags.whole, tags.scale)
+        shoe = CountedShoe(game.deck, cut, tags.whole, tags.scale)
         possible_counts(shoe)
         departures = countable.departures(shoe) if tactics.indices else None
-        return cls(game, tactics, tags, shoe, departures.player if departures else player, departures)
+        return cls(game, tactics, tags, shoe, departures.player if departures else player, departures, notes)
 
     def job(self, seed: int, rounds: int, runner: Runner) -> CountedRounds:
         """The rounds to be scored. Bets that were not given are first chosen on other shoes."""
         ramp = self.tactics.ramp or self._chosen_ramp(seed, training_rounds(rounds), runner)
-        return CountedRounds(self.player, seed, rounds, shoe=self.shoe, ramp=ramp, flags=self.tactics.flags(self.tags))
+        flags = self.tactics.flags(self.tags, self.shoe.cut)
+        return CountedRounds(self.player, seed, rounds, shoe=self.shoe, ramp=ramp, flags=flags)
 
     def _chosen_ramp(self, seed: int, rounds: int, runner: Runner) -> Ramp:
         job = CountedRounds(self.player, seed, rounds, shoe=self.shoe, ramp=Ramp({}), training=True)
@@ -65,4 +70,4 @@ class CountersSeat:
             from banco.counting.going_broke import with_ruin
 
             found = with_ruin(found, win_chances(job, tally), self.tactics.bankroll)
-        return found.priced(self.game.play.bet)
+        return replace(found, notes=self.notes + found.notes).priced(self.game.play.bet)

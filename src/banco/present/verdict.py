@@ -40,7 +40,7 @@ def verdict(result: Counting) -> str:
     if not result.bet_share:
         return f"No round had a bet, since no {measure(result)} that calls for one came. That wins nothing."
     win, low, high = result.win_per_100, result.win_per_100_low, result.win_per_100_high
-    form = f"z,.{win_places(result)}f"
+    form = f",.{win_places(result)}f"
     said = f"{_when(result)} That {'loses' if win < 0 else 'wins'} {with_units(format(abs(win), form), result)}"
     if low is None or high is None:
         return f"{said} per 100 rounds dealt, but one shoe is too few to tell by. Deal more rounds."

@@ -108,7 +108,7 @@ def _money(result: Counting, edge: float) -> Iterator[tuple[str, str]]:
         yield "mean bet", f"{result.mean_bet:,.3f}"
     yield "edge", with_interval(edge, result.edge_low, result.edge_high, "+z.3%")
     win = result.win_per_100, result.win_per_100_low, result.win_per_100_high
-    yield "win per 100 rounds", with_interval(*win, f"+z,.{win_places(result)}f")
+    yield "win per 100 rounds", with_interval(*win, f"+,.{win_places(result)}f")
     yield "standard deviation", f"{result.standard_deviation:,.3f} a round"
     if result.n0 is not None and result.score is not None:
         yield "N0", f"{result.n0:,.0f} rounds"

@@ -1,6 +1,6 @@
 """The report's section on counting cards, and its charts. Draw them inside `plotting.house_style`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from banco.present.layouts.effects import EXPLANATION, effects_facts, effects_ta
 from banco.present.report.charts import Figure
 from banco.present.report.plotting import GREEN, INK, PALE, RED, SOFT, label, new_axes, svg
 from banco.present.verdict import measure, verdict
-from banco.results.count import Counting
+from banco.results.count import AtCount, Counting
 from banco.results.effects import Effects
 
 if TYPE_CHECKING:
@@ -54,21 +54,37 @@ def effects_figures(effects: Effects) -> Iterator[Figure]:
 def count_figures(counting: Counting) -> Iterator[Figure]:
     common = common_counts(counting)
     rows = {count: at for count, at in counting.counts.items() if count in common}
-    if len(rows) < 2:
-        return
+    if len(rows) > 1:
+        yield from (_edges(counting, rows), _shares(counting, rows), _triggers(counting, list(rows)))
+
+
+def _edges(counting: Counting, rows: Mapping[int, AtCount]) -> Figure:
     axes = _over_counts(counting)
     lows = [at.ev if at.ev_low is None else at.ev_low for at in rows.values()]
     highs = [at.ev if at.ev_high is None else at.ev_high for at in rows.values()]
     axes.fill_between(list(rows), lows, highs, color=PALE)
     axes.plot(list(rows), [at.ev for at in rows.values()], color=GREEN)
-    yield _figure(axes, f"The player's edge by {measure(counting)}", "The band is the 95% interval.")
+    return _figure(axes, f"The player's edge by {measure(counting)}", "The band is the 95% interval.")
 
+
+def _shares(counting: Counting, rows: Mapping[int, AtCount]) -> Figure:
     axes, least = _over_counts(counting), min(at.bet for at in counting.counts.values())
     colours = [GREEN if at.bet > least else SOFT for at in rows.values()]
     axes.bar(list(rows), [at.share for at in rows.values()], 0.8, color=colours)
     green = "a bet" if counting.ramp is None else "a raised bet"
     caption = f"The share of rounds that start there. Green ones have {green}."
-    yield _figure(axes, "How often each count comes", caption if GREEN in colours else "The share of rounds.")
+    return _figure(axes, "How often each count comes", caption if GREEN in colours else "The share of rounds.")
+
+
+def _triggers(counting: Counting, counts: Sequence[int]) -> Figure:
+    axes, every = _over_counts(counting), counting.counts.items()
+    wins = [sum(at.share * at.ev for count, at in every if count >= trigger) for trigger in counts]
+    axes.plot(counts, wins, color=GREEN)
+    caption = "What a flat bet from each count upward won, as a share of a bet for each round dealt."
+    if counting.trigger is not None and counting.trigger in counts:
+        axes.plot(counting.trigger, wins[counts.index(counting.trigger)], "o", color=INK)
+        caption += " The dot is the trigger used."
+    return _figure(axes, "The win at each trigger", caption)
 
 
 def _over_counts(counting: Counting) -> "Axes":
