@@ -1,19 +1,42 @@
-"""Blackjack's solver and shoe simulator, beside the C baseline."""
+"""Blackjack's solver beside Eric Farmer's analyser, and its shoe simulator beside the C baseline.
 
-from harness import Figure, baseline, command, one_core, seconds
+Farmer's analyser is no part of banco. Set BANCO_FARMER to the path of his `strategy` program to have it run.
+"""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+from harness import Figure, baseline, command, one_core, scratch, seconds
 
 import banco
-from banco.kinds.blackjack import bank, splits
+from banco.kinds.blackjack.exact import bank, splits
 
-# Eric Farmer's C++ analyser takes as long for the six-deck game as the baseline takes for this many rounds.
-FARMER_ROUNDS = 47e6
 ROUNDS = 10**8
+# A stand-in for twice Farmer's speed: on an Ice Lake core, half his time was that of this many baseline rounds.
+STAND_IN_ROUNDS = 18e6
 
 
-def solve():
+def solve(game):
     bank.list_hands.cache_clear()
     splits.mean_copies.cache_clear()
-    return banco.odds("blackjack")
+    return banco.odds(game)
+
+
+def farmer(program):
+    """Seconds until he has solved the shipped six-deck game. The tables that he goes on to make are not counted."""
+    output = Path(scratch().name) / "farmer.txt"
+    began, said, took = time.perf_counter(), b"", None
+    with subprocess.Popen(["stdbuf", "-o0", program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as his:
+        his.stdin.write(f"6 n y y n y y n y n 1.5 {output} 0 0\n".encode())  # the rules, and CDZ-
+        while more := his.stdout.read(2**16):
+            said += more
+            if took is None and b"100% complete" in said:
+                took = time.perf_counter() - began
+    if took is None or f"{100 * banco.odds('blackjack').ev:.9f}" not in output.read_text():
+        raise SystemExit(f"{program} does not give banco's value for this game")
+    return took
 
 
 def rate(game):
@@ -23,14 +46,26 @@ def rate(game):
 
 
 def run():
-    skat = baseline("skat")
+    skat, program = baseline("skat"), os.environ.get("BANCO_FARMER")
     with one_core():
-        took, farmer = seconds(solve, 5), FARMER_ROUNDS / skat
-    detail = f"{took:.2f} s against {farmer:.2f} s"
-    yield Figure("Six decks with resplits, one core", farmer / took, "× Farmer's speed", at_least=1, detail=detail)
-    for label, penetration in (("a shuffle every round", 0), ("a cut card at 75%", 0.75)):
-        rounds = rate(banco.load_game("blackjack", {"rules.penetration": penetration}))
+        took, spanish = (seconds(lambda game=game: solve(game), 5) for game in ("blackjack", "spanish-21"))
+        theirs = min(farmer(program) for _ in range(5)) if program else None
+    what = "Six decks with resplits, one core"
+    if theirs:
+        yield Figure(what, theirs / took, "× Farmer's speed", at_least=2, detail=f"{took:.3f} s against {theirs:.3f} s")
+    detail = f"{took:.3f} s; a stand-in for twice Farmer's speed" + ("" if theirs else ", whose program was not run")
+    yield Figure(what, took * skat / 1e6, "million baseline rounds", at_most=STAND_IN_ROUNDS / 1e6, detail=detail)
+    yield Figure(
+        "Spanish 21, one core", spanish / took, "× the time of six decks", at_most=5, detail=f"{spanish:.3f} s"
+    )
+    for label, name, penetration in (
+        ("a shuffle every round", "blackjack", 0),
+        ("a cut card at 75%", "blackjack", 0.75),
+        ("Spanish 21's rules", "spanish-21", 0),
+    ):
+        rounds = rate(banco.load_game(name, {"rules.penetration": penetration}))
         detail = f"{rounds / 1e6:.0f}M against {skat / 1e6:.0f}M rounds/s"
-        yield Figure(f"Simulation with {label}", rounds / skat, "× `baseline skat`", at_least=0.25, detail=detail)
+        target = 0.25 if name == "blackjack" else None
+        yield Figure(f"Simulation with {label}", rounds / skat, "× `baseline skat`", at_least=target, detail=detail)
     took, peak = command("advise", "blackjack", "8 8", "--up", "T")
     yield Figure("`advise`, whole command", took, "s", detail=f"{peak:.0f} MiB")

@@ -1,47 +1,95 @@
-"""Blackjack by brute force: every card is dealt in its real order. It shares nothing with banco but the rules' data."""
+"""Blackjack by brute force: every card is dealt in its real order. It shares nothing with banco but the rules' data.
+
+A card is text such as "7s", and a hand or a shoe is a sorted tuple of them.
+"""
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 
 from hypothesis import strategies as st
 
 from banco.api.loading import load_game
 
-NAMES = dict(enumerate("A23456789T", 1))
+LADDER = "23456789TJQKA"
+PIPS = {rank: min(pips, 10) for pips, rank in enumerate(LADDER, 2)} | {"A": 1}
+SURE_WIN, LOST = 30, 31  # in place of a total
+
+BONUSES = [
+    {"size": 2, "total": 21, "same": "suit", "pays": 2},
+    {"size": 2, "ranks": "K A", "suits": ["s"], "pays": 5},
+    {"groups": [2], "pays": "5:4"},
+    {"groups": [2, 1], "pays": 4, "after_split": False},
+    {"groups": [3], "same": "suit", "pays": 9},
+    {"run": 2, "ranks": "9-A", "pays": 3},
+    {"run": 3, "same": "suit", "pays": 6},
+    {"run": 3, "pays": "3:2"},
+    {"size": [3, 21], "same": "colour", "pays": 2},
+    {"size": [3, 4], "suits": ["h"], "total": [12, 20], "pays": 7},
+    {"size": [4, 21], "pays": 3},
+    {"size": 3, "total": 21, "pays": 0},
+    {"total": [20, 21], "pays": 2, "after_split": False},
+]
 
 
 class RunsOut(Exception):
     pass
 
 
+def cards_of(text):
+    """Ranks alone are spades: "AA8", or "As Ah 8s"."""
+    return text.split() if " " in text else [f"{rank}s" for rank in text]
+
+
 def small_game(cards, rules=(), ties="push"):
-    """A game whose shoe is these cards, such as "AA88T"."""
-    held = Counter(cards)
-    most = max(held.values())
-    missing = " ".join(f"{rank}s" for rank in "23456789TJQKA" for _ in range(most - held[rank]))
-    deck = {"deck.suits": ["s"], "deck.copies": most, "deck.remove": missing}
+    """A game whose shoe is these cards."""
+    held = Counter(cards_of(cards) if isinstance(cards, str) else cards)
+    most, suits = max(held.values()), sorted({card[1] for card in held})
+    missing = " ".join(rank + suit for rank in LADDER for suit in suits for _ in range(most - held[rank + suit]))
+    deck = {"deck.suits": suits, "deck.copies": most, "deck.remove": missing}
     return load_game("blackjack", deck | {"ties": ties} | {f"rules.{key}": value for key, value in dict(rules).items()})
 
 
+def named(*bonuses):
+    return [{"name": f"bonus {number}"} | row for number, row in enumerate(bonuses, 1)]
+
+
 @st.composite
-def small_games(draw, least=12, most=22):
-    kinds = draw(st.lists(st.sampled_from("AAA234567889TTT"), min_size=2, max_size=4, unique=True))
-    cards = draw(st.lists(st.sampled_from([*kinds, "T", "9"]), min_size=least, max_size=most))
+def small_games(draw, least=11, most=17):
     choices = {
         "bank_stands": [17, 17, 17, "match"],
         "natural_pays": ["3:2", False, 1],
-        "double": ["any", "9-11", "10-11", "none"],
+        "double": ["any", "any", "9-11", "10-11", "none"],
+        "double_cards": [2, 3, "any"],
         "split_hands": [4, 3, 2, 1],
         "surrender": ["none", "late", "early"],
-    } | dict.fromkeys(["hit_soft_17", "peek", "double_after_split", "resplit_aces", "hit_split_aces"], (True, False))
+        "surrender_against": ["2-A", "T", "2-T"],
+        "insurance": [False, 2, 1],
+        "charlie": [False, 4, 5],
+    }
+    flags = "hit_soft_17 peek double_after_split resplit_aces hit_split_aces rescue original_bets_only twenty_one_wins"
+    choices |= dict.fromkeys(flags.split(), (True, False))
     rules = {key: draw(st.sampled_from(values)) for key, values in choices.items()}
+    rules["bonuses"] = named(*draw(st.lists(st.sampled_from(BONUSES), max_size=3, unique_by=str)))
     if rules["bank_stands"] == "match":
         rules["split_hands"] = 1
+    if rules["natural_pays"] is False:
+        rules["insurance"] = False
+    ranks = draw(st.lists(st.sampled_from("AAA234567889TTT"), min_size=2, max_size=3, unique=True))
+    faces = [f"{rank}s" for rank in (*ranks, "T", "9")]
+    if rules["bonuses"]:  # a few more faces, for them to tell apart
+        faces = [*faces[-3:], f"{ranks[-1]}h", draw(st.sampled_from(["Th", "Ks", "Kh", "As"]))]
+    cards = draw(st.lists(st.sampled_from(faces), min_size=least, max_size=most))
     return small_game(cards, rules, draw(st.sampled_from(["push", "bank", "player"])))
 
 
+@cache
+def pips(hand):
+    return sum(PIPS[card[0]] for card in hand)
+
+
+@cache
 def points(hand):
-    return sum(hand) + 10 * (1 in hand and sum(hand) <= 11)
+    return pips(hand) + (10 if pips(hand) <= 11 and any(card[0] == "A" for card in hand) else 0)
 
 
 def plus(hand, card):
@@ -55,6 +103,7 @@ def less(shoe, *cards):
     return tuple(rest)
 
 
+@lru_cache(2**16)
 def draws(shoe):
     """Each card that can come next, its chance, and the shoe after it."""
     if not shoe:
@@ -62,14 +111,30 @@ def draws(shoe):
     return [(card, copies / len(shoe), less(shoe, card)) for card, copies in Counter(shoe).items()]
 
 
+def matches(deck, bonus, hand):
+    row, ranks, suits = bonus.row, [card[0] for card in hand], {card[1] for card in hand}
+    ladder = "A" + "".join(deck.ranks)
+    runs = [sorted(ladder[low : low + len(hand)]) for low in range(len(ladder))]
+    return (
+        len(hand) in bonus.sizes
+        and (not row.run or sorted(ranks) in runs)
+        and (not row.groups or sorted(Counter(ranks).values()) == sorted(group.size for group in row.groups))
+        and (row.ranks is None or set(ranks) <= {deck.ranks[rank] for rank in row.ranks})
+        and (row.suits is None or suits <= {deck.suits[suit] for suit in row.suits})
+        and (row.same != "suit" or len(suits) == 1)
+        and (row.same != "colour" or suits <= set("hd") or suits <= set("cs"))
+        and (row.total is None or row.total[0] <= points(hand) <= row.total[1])
+    )
+
+
 class Oracle:
-    """Best play, or the play of `policy(up, hand, legal moves)`. Cards are pips; values are before the peek."""
+    """Best play, or the play of `policy(up, hand, legal moves)`. Values are before the peek."""
 
     def __init__(self, game, policy=None):
         self.game, self.rules, self.policy = game, game.rules, policy or self.best
-        ranks = [game.deck.cards[face].rank for face in game.deck.pile()]
-        self.shoe = tuple(sorted("A23456789".find(rank) + 1 or 10 for rank in ranks))
-        self.value, self.play, self.bank = cache(self.value), cache(self.play), cache(self.bank)
+        self.shoe = tuple(sorted(str(game.deck.cards[face]) for face in game.deck.pile()))
+        for method in ("value", "play", "bank", "ended", "natural", "choice"):
+            setattr(self, method, cache(getattr(self, method)))
 
     def openings(self):
         for first, p, shoe in draws(self.shoe):
@@ -78,81 +143,114 @@ class Oracle:
                     yield up, plus((first,), second), p * q * r
 
     def ev(self):
-        return sum(
-            chance * self.value(up, hand, self.policy(up, hand, self.legal(hand)))
-            for up, hand, chance in self.openings()
-        )
+        return sum(chance * self.round(up, hand) for up, hand, chance in self.openings())
+
+    def round(self, up, hand):
+        value = self.value(up, hand, self.choice(up, hand, False))
+        insured = self.rules.insurance is not None and up[0] == "A"
+        return value + (self.value(up, hand, self.policy(up, hand, ["decline", "insure"])) if insured else 0)
 
     def natural(self, hand):
-        return sorted(hand) == [1, 10] and self.rules.natural_pays is not None
+        return len(hand) == 2 and points(hand) == 21 and self.rules.natural_pays is not None
 
-    def legal(self, hand, split=False):
-        rules, two = self.rules, len(hand) == 2
-        if self.natural(hand) or sum(hand) == 21:
+    def sure(self, hand):
+        return len(hand) >= (self.rules.charlie or 99) or (points(hand) == 21 and self.rules.twenty_one_wins)
+
+    def legal(self, up, hand, split=False):
+        rules, first = self.rules, len(hand) == 2 and not split
+        if self.natural(hand) or self.sure(hand) or pips(hand) == 21:
             return ["stand"]
         totals = {"any": range(22), "9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}[rules.double]
-        doubles = two and points(hand) in totals and (rules.double_after_split or not split)
-        splits = two and hand[0] == hand[1] and rules.split_hands > 1 and not split
-        surrenders = two and rules.surrender != "none" and not split
-        return ["stand", "hit"] + ["double"] * doubles + ["split"] * splits + ["surrender"] * surrenders
+        allowed = {
+            "double": len(hand) <= rules.double_cards
+            and points(hand) in totals
+            and (rules.double_after_split or not split),
+            "split": first and pips(hand[:1]) == pips(hand[1:]) and rules.split_hands > 1,
+            "surrender": first and rules.surrender != "none" and pips((up,)) in rules.surrender_against,
+        }
+        return ["stand", "hit", *(move for move in allowed if allowed[move])]
+
+    def choice(self, up, hand, split):
+        return self.policy(up, hand, self.legal(up, hand, split))
 
     def best(self, up, hand, legal):
         values = [self.value(up, hand, move) for move in legal]
         return next(move for move, value in zip(legal, values, strict=True) if value > max(values) - 1e-12)
 
     def value(self, up, hand, move):
+        """A doubled hand's moves are "keep" and "rescue"."""
         return sum(p * self.open((up, hole), hand, move, rest) for hole, p, rest in draws(less(self.shoe, up, *hand)))
 
     def open(self, bank, hand, move, shoe):
+        rules = self.rules
+        if move in ("decline", "insure"):
+            return 0 if move == "decline" else (float(rules.insurance) if self.natural(bank) else -1) / 2
         if self.natural(hand):
-            pays = float(self.rules.natural_pays)
-            return {"bank": -1, "push": 0, "player": pays}[self.game.ties] if self.natural(bank) else pays
+            pays = self.pays(hand, False, rules.natural_pays)
+            tie = {"bank": -1, "push": 0, "player": pays}[self.game.ties]
+            return tie if self.natural(bank) and not rules.twenty_one_wins else pays
         if move == "surrender":
-            return -1 if self.natural(bank) and self.rules.surrender == "late" else -0.5
-        if self.natural(bank) and self.rules.peek:
+            return -1 if self.natural(bank) and rules.surrender == "late" else -0.5
+        if self.natural(bank) and rules.peek:
             return -1
         if move == "split":
-            return self.play(bank, hand[0], (), hand[:1], None, 1, shoe)
-        return self.play(bank, None, (), hand, move, 0, shoe)
+            return sum(self.play(bank, True, (), (one,), None, (other,), shoe) for one, other in (hand, hand[::-1])) / 2
+        return self.play(bank, False, (), hand, move, (), shoe)
 
-    def play(self, bank, pair, done, hand, move, waiting, shoe):
-        """`done` holds the total and stake of each finished hand; `waiting` hands still hold one card of `pair`."""
+    def pays(self, hand, split, usual=1):
+        rows = (b for b in self.rules.bonuses if (b.after_split or not split) and matches(self.game.deck, b, hand))
+        return float(next((bonus.pays for bonus in rows), usual))
 
-        def finish(hand, stake, shoe):
-            finished = plus(done, (min(points(hand), 22), stake))
-            if waiting:
-                return self.play(bank, pair, finished, (pair,), None, waiting - 1, shoe)
-            return self.bank(plus(bank[:1], bank[1]), finished, shoe)
+    def ended(self, hand, move, split):
+        """The total, what is at stake, and what a win brings."""
+        if move == "rescue" or pips(hand) > 21:
+            return LOST, 2 if move == "keep" else 1, 0
+        total = SURE_WIN if self.sure(hand) else points(hand)
+        return (total, 2, 2) if move == "keep" else (total, 1, self.pays(hand, split))
+
+    def play(self, bank, split, done, hand, move, waiting, shoe):
+        """`done` holds the finished hands, and `waiting` the first cards of those still to play."""
+        rules, up = self.rules, bank[0]
 
         def second_card(card, shoe):
-            if (
-                card == pair
-                and len(done) + waiting + 1 < self.rules.split_hands
-                and (pair > 1 or self.rules.resplit_aces)
-            ):
-                return self.play(bank, pair, done, hand, None, waiting + 1, shoe)
-            one_card = "stand" if pair == 1 and not self.rules.hit_split_aces else None
-            return self.play(bank, pair, done, plus(hand, card), one_card, waiting, shoe)
+            aces = hand[0][0] == "A"
+            may_split = len(done) + len(waiting) + 1 < rules.split_hands and (rules.resplit_aces or not aces)
+            if pips((card,)) == pips(hand) and may_split:
+                return self.play(bank, split, done, hand, None, (*waiting, card), shoe)
+            one_card = "stand" if aces and not rules.hit_split_aces else None
+            return self.play(bank, split, done, plus(hand, card), one_card, waiting, shoe)
+
+        def doubled(card, shoe):
+            cards = plus(hand, card)
+            may_rescue = rules.rescue and pips(cards) <= 21 and not self.sure(cards)
+            move = self.policy(up, cards, ["keep", "rescue"]) if may_rescue else "keep"
+            return self.play(bank, split, done, cards, move, waiting, shoe)
 
         if len(hand) == 1:
             return sum(p * second_card(card, rest) for card, p, rest in draws(shoe))
-        if sum(hand) > 21 or (move := move or self.policy(bank[0], hand, self.legal(hand, bool(pair)))) == "stand":
-            return finish(hand, 1, shoe)
+        move = move or ("stand" if pips(hand) > 21 else self.choice(up, hand, split))
         if move == "double":
-            return sum(p * finish(plus(hand, card), 2, rest) for card, p, rest in draws(shoe))
-        return sum(
-            p * self.play(bank, pair, done, plus(hand, card), None, waiting, rest) for card, p, rest in draws(shoe)
-        )
+            return sum(p * doubled(card, rest) for card, p, rest in draws(shoe))
+        if move == "hit":
+            return sum(
+                p * self.play(bank, split, done, plus(hand, c), None, waiting, rest) for c, p, rest in draws(shoe)
+            )
+        done = plus(done, self.ended(hand, move, split))
+        if waiting:
+            return self.play(bank, split, done, waiting[:1], None, waiting[1:], shoe)
+        return self.bank(plus(bank[:1], bank[1]), done, shoe)
 
     def bank(self, hand, done, shoe):
         total, lowest = points(hand), done[0][0]
-        if lowest > 21 or self.natural(hand):
-            return -sum(stake for _, stake in done)
-        soft_17 = total == 17 and sum(hand) == 7 and self.rules.hit_soft_17
-        if total < lowest if self.rules.bank_stands == "match" else total < 17 or soft_17:
+        if self.natural(hand):
+            return -1 if self.rules.original_bets_only else -sum(stake for _, stake, _ in done)
+        soft_17 = total == 17 and pips(hand) == 7 and self.rules.hit_soft_17
+        if lowest <= 21 and (total < lowest if self.rules.bank_stands == "match" else total < 17 or soft_17):
             return sum(p * self.bank(plus(hand, card), done, rest) for card, p, rest in draws(shoe))
-        tie = {"bank": -1, "push": 0, "player": 1}[self.game.ties]
-        return sum(
-            stake * (-1 if own > 21 else 1 if total > 21 or own > total else tie if own == total else -1)
-            for own, stake in done
-        )
+
+        def net(own, stake, win):
+            if own == total and own <= 21:
+                return {"bank": -stake, "push": 0, "player": win}[self.game.ties]
+            return win if own != LOST and (own > total or total > 21) else -stake
+
+        return sum(net(*one) for one in done)

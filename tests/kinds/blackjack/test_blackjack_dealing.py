@@ -4,16 +4,15 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from blackjack_oracle import NAMES, draws, small_game, small_games
+from blackjack_oracle import BONUSES, cards_of, draws, named, small_game, small_games
 from hypothesis import assume, given, settings
 from scipy.stats import chisquare
 
 import banco
 from banco import Card, InputError, load_game
-from banco.cards.card import PIPS
 from banco.kinds import kind_of
-from banco.kinds.blackjack import dealer as shoe
-from banco.kinds.blackjack.round import Shoe
+from banco.kinds.blackjack.dealing import dealer as shoe
+from banco.kinds.blackjack.shoe import Shoe
 from banco.playing.shuffles import FairPile, Pile
 from banco.simulation.dealer import SHUFFLE
 from banco.simulation.generator import start
@@ -29,7 +28,7 @@ class Stacked(Pile):
         self.stack(cards)
 
     def stack(self, cards):
-        self.faces = [self.deck.faces[Card(NAMES.get(card, card), "s")] for card in cards]
+        self.faces = [self.deck.faces[Card(*card)] for card in (cards_of(cards) if isinstance(cards, str) else cards)]
 
     def _mix(self):
         pass
@@ -61,7 +60,7 @@ def every_round(game):
             for card, p, after in draws(rest):
                 deal((*cards, card), chance * p, after)
 
-    deal((), 1, tuple(PIPS[game.deck.cards[face].rank] for face in game.deck.pile()))
+    deal((), 1, tuple(str(game.deck.cards[face]) for face in game.deck.pile()))
     return {net: chance for net, chance in chances.items() if chance}
 
 
@@ -73,6 +72,12 @@ def every_round(game):
         ("A2789TTTT", {"split_hands": 1, "bank_stands": "match", "natural_pays": False}, "bank"),
         ("8888TTTTTTTTT3", {"split_hands": 3}, "push"),
         ("AAAAA66TTTTTTTTTT", {"resplit_aces": True, "split_hands": 3, "peek": False}, "bank"),
+        ("A2234TTTTT", {"split_hands": 1, "charlie": 4, "double_cards": 3, "rescue": True, "insurance": 2}, "push"),
+        ("AAA5TTTTTTTT", {"split_hands": 2, "insurance": 2, "twenty_one_wins": True, "hit_split_aces": True}, "push"),
+        ("A44488TTTTTTT", {"split_hands": 2, "rescue": True, "peek": False, "original_bets_only": True}, "bank"),
+        ("A8883TTTTTTT", {"split_hands": 2, "rescue": True, "peek": False, "insurance": 1}, "player"),
+        ("7s 7s 7s 7h 7h 6s 8s" + " Ts" * 5, {"split_hands": 2, "bonuses": named(*BONUSES[3:8])}, "push"),
+        ("Ts Ts Th Ks Ks Kh As 6s 9s 9s", {"split_hands": 2, "bonuses": named(*BONUSES[:6])}, "push"),
     ],
 )
 def test_the_table_plays_to_the_solvers_distribution(cards, rules, ties):
@@ -80,6 +85,7 @@ def test_the_table_plays_to_the_solvers_distribution(cards, rules, ties):
     odds = banco.odds(small, distribution=True)
     chances = every_round(small)
     assert sum(net * chance for net, chance in chances.items()) == pytest.approx(odds.ev, abs=1e-12)
+    assert not odds.estimated or small.rules.split_hands > 2
     assert set(chances) <= {outcome.net for outcome in odds.outcomes}
     for outcome in odds.outcomes:
         interval = outcome.probability_high - outcome.probability_low if outcome.probability_high else 0
@@ -90,15 +96,16 @@ def assert_same_rounds(game, rounds):
     """After a round the compiled shoe's pile starts with the cards dealt, so the table can play them again."""
     kind, stacked = kind_of(game), Stacked(game)
     dealer, play_round = kind.dealer(), kind.rounds(stacked, None)
-    pile, state, out = dealer.pile(), start(1, 0), np.empty(1, np.uint8)
+    sorts, state, out = kind._rulebook.sorts, start(1, 0), np.empty(1, np.uint16)
+    pile, faces = dealer.pile(state), [sorts.of_face == sort for sort in range(len(sorts))]
     for _ in range(rounds):
         _, used = shoe.play(dealer.transitions, pile, 0, 0, 0, state, out)
-        stacked.stack((pile[:used] + 1).tolist())
+        stacked.faces = [faces[sort].argmax() for sort in pile[:used]]
         played = play_round(RICH)
         assert (played.net, len(played.cards + played.bank_cards)) == (dealer.nets[out[0]], used)
 
 
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(small_games(least=24, most=40))
 def test_the_compiled_shoe_plays_each_round_as_the_table_does(small):
     try:
@@ -108,7 +115,7 @@ def test_the_compiled_shoe_plays_each_round_as_the_table_does(small):
         raise
 
 
-@pytest.mark.parametrize("name", ["blackjack", "blackjack-duel"])
+@pytest.mark.parametrize("name", ["blackjack", "blackjack-duel", "spanish-21"])
 def test_the_compiled_shoe_plays_the_shipped_games_as_the_table_does(name):
     assert_same_rounds(load_game(name), 3000)
 
@@ -120,7 +127,7 @@ def test_the_compiled_shoe_fits_the_exact_distribution():
 
 def test_every_order_of_a_small_shoe_is_as_likely():
     dealer = kind_of(small_game("89TTTT", {"split_hands": 1})).dealer()
-    pile, state, out, seen = dealer.pile(), start(2, 0), np.empty(1, np.uint8), Counter()
+    pile, state, out, seen = dealer.pile(start(2, 0)), start(2, 0), np.empty(1, np.uint8), Counter()
     for _ in range(60_000):
         pile[:6].sort()
         shoe.play(dealer.transitions, pile, 0, 0, 0, state, out)

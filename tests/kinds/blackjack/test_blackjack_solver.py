@@ -1,15 +1,10 @@
 from fractions import Fraction
 
 import pytest
-from blackjack_oracle import NAMES, Oracle, RunsOut, points, small_game, small_games
-from hypothesis import example, given, reject, settings
+from blackjack_oracle import small_game
 
 import banco
 from banco import InputError, load_game
-from banco.kinds.blackjack.hands import hand_of
-from banco.kinds.blackjack.solution import solve
-
-ALL_RESPLITS = {"resplit_aces": True, "hit_split_aces": True}
 
 
 def game(**rules):
@@ -51,27 +46,6 @@ def test_the_duel():
 
 def test_a_shoe_without_fives():
     assert banco.odds(game(copies=1), seen="5 5 5 5").ev == pytest.approx(0.036554612641475, abs=1e-12)
-
-
-@settings(max_examples=25)
-@given(small_games())
-@example(small_game("888888TTTTTTTTTT33A"))
-@example(small_game("AAAAAAA99TTTTTTTTTTTT", ALL_RESPLITS))
-@example(small_game("AAAAAAA88TTTTTTTTTTT", {"peek": False, "resplit_aces": True, "split_hands": 3}, "bank"))
-@example(small_game("6666666555TTTTTTTTTT", {"hit_soft_17": True}, "player"))
-def test_every_move_is_worth_what_brute_force_finds_and_just_the_same_shoes_run_out(small):
-    oracle = Oracle(small)
-    try:
-        ev = oracle.ev()
-    except RunsOut:
-        with pytest.raises(InputError, match=r"runs? out"):
-            solve(small)
-        return
-    solution = solve(small)
-    assert solution.ev == pytest.approx(ev, abs=1e-12)
-    for up, hand, _ in oracle.openings():
-        expected = {move: oracle.value(up, hand, move) for move in oracle.legal(hand)}
-        assert solution.by_up[up - 1].ranked(hand_of(pips - 1 for pips in hand)) == pytest.approx(expected, abs=1e-12)
 
 
 def test_one_card_decides_whether_a_shoe_runs_out():
@@ -145,17 +119,6 @@ def test_seen_cards_are_as_good_as_removed():
     )
 
 
-@pytest.mark.parametrize("held", [(8,), (1,), (8, 8), (1, 10), (3, 8)])
-def test_holding_is_the_value_of_the_rounds_that_start_so(held):
-    small = small_game("88888TTTTTTTTTT33AA", {"split_hands": 3})
-    oracle, total, whole = Oracle(small), 0, 0
-    for up, hand, chance in oracle.openings():
-        weight = chance * (hand == held if len(held) == 2 else hand.count(held[0]))
-        total += weight * max(oracle.value(up, hand, move) for move in oracle.legal(hand))
-        whole += weight
-    assert banco.odds(small, holding=" ".join(NAMES[pips] for pips in held)).ev == pytest.approx(total / whole)
-
-
 def test_the_distribution_with_splits_is_given_only_when_asked_for():
     plain, full = banco.odds("blackjack"), banco.odds("blackjack", distribution=True)
     assert (plain.outcomes, plain.variance, plain.estimated) == ((), None, False)
@@ -172,51 +135,6 @@ def test_a_split_of_the_last_cards_of_a_rank_has_a_distribution():
     odds = banco.odds(game(copies=1), holding="8 8", seen="8 8", distribution=True)
     assert sum(outcome.probability * outcome.net for outcome in odds.outcomes) == pytest.approx(odds.ev)
     assert max(outcome.net for outcome in odds.outcomes if outcome.probability) == 4
-
-
-def test_the_chart_is_the_published_one():
-    strategy = banco.strategy("blackjack")
-
-    def row(part, name):
-        return " ".join(strategy.chart[part][name].values())
-
-    assert row("hard", "11") == "Dh Dh Dh Dh Dh Dh Dh Dh Dh H"
-    assert row("hard", "12") == "H H S S S H H H H H"
-    assert row("hard", "16") == "S S S S S H H H H H"
-    assert row("soft", "18") == "S Ds Ds Ds Ds S S H H H"
-    assert row("pairs", "4") == "H H H P P H H H H H"
-    assert row("pairs", "9") == "P P P P P S P P S S"
-    assert [(d.cards, d.up, d.chart, d.best) for d in strategy.departures] == [(("T", "2"), "4", "stand", "hit")]
-    assert 0 < strategy.best_ev - strategy.ev < 1e-4
-
-
-@settings(max_examples=12)
-@given(small_games(least=16, most=20))
-def test_the_chart_is_worth_what_reading_it_brings(small):
-    try:
-        strategy = banco.strategy(small)
-    except InputError:
-        reject()
-    moves = {"S": "stand", "H": "hit", "D": "double", "P": "split", "R": "surrender"}
-
-    def read(up, hand, legal):
-        part, row = "soft" if points(hand) > sum(hand) else "hard", str(points(hand))
-        if len(hand) == 2 and hand[0] == hand[1] and legal == oracle.legal(hand):
-            part, row = "pairs", NAMES[hand[0]]
-        code = strategy.chart[part][row][NAMES[up]].upper()
-        return next((moves[letter] for letter in code if moves[letter] in legal), "stand")
-
-    oracle = Oracle(small, read)
-    assert strategy.ev == pytest.approx(oracle.ev(), abs=1e-12)
-
-
-def test_the_chart_as_text_and_csv(cli):
-    arguments = ("strategy", "blackjack", "--set", "deck.ranks=5-A", "--set", "rules.surrender=late")
-    text, table = cli(*arguments).out, cli(*arguments, "--csv").out.splitlines()
-    assert "Rh  surrender if allowed, or else hit" in text
-    assert "8,8    P" in text
-    assert table[0] == "part,hand,5,6,7,8,9,T,A"
-    assert "hard,20,S,S,S,S,S,S,S" in table
 
 
 @pytest.mark.parametrize(

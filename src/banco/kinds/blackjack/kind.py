@@ -1,52 +1,48 @@
 """Blackjack: the player draws towards 21, and then the bank does."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from banco.cards.card import PIPS, Card, Hand, total
+from banco.cards.card import Card, Hand, total
 from banco.errors import InputError
 from banco.kinds.base import Kind, Pays, Question, Situation
-from banco.kinds.blackjack.round import Shoe, is_natural, is_soft, play_round
-from banco.kinds.blackjack.rules import MOVES, BlackjackKeys, Move, RulesKeys, possible_nets, read_blackjack
+from banco.kinds.blackjack.bonuses import bonus_pay_edits
+from banco.kinds.blackjack.round import play_round
+from banco.kinds.blackjack.rules import BlackjackKeys, Move, RulesKeys, read_blackjack
 from banco.kinds.blackjack.scoring import PointScoring
+from banco.kinds.blackjack.shoe import Shoe
 from banco.kinds.blackjack.words import rules_in_words
 from banco.playing.match import PlayRound
 from banco.playing.shuffles import Pile
 from banco.present.document import Block
 from banco.results.advice import Advice, Chooser, Option
-from banco.results.odds import Odds, Outcome, net_chances, net_name, summarise
+from banco.results.odds import Odds, net_chances
 from banco.results.strategy import Strategy
 from banco.rules.game import Edit, Game
 
 if TYPE_CHECKING:
-    from banco.kinds.blackjack.dealer import ShoeDealer
-    from banco.kinds.blackjack.solution import AgainstUp, Solution
+    from banco.kinds.blackjack.dealing.dealer import ShoeDealer
+    from banco.kinds.blackjack.exact.solution import Solution
+    from banco.kinds.blackjack.tables.rulebook import Rulebook
 
-_FULL_SHOE = "These odds are for a round from a full shoe. `banco simulate` shows the effect of the cut card."
-_NO_SOFT_17 = 'rules.hit_soft_17 has no effect where rules.bank_stands is "match".'
-_NO_DISTRIBUTION = "The value is exact. Add --distribution for the chance of each net and the variance."
-_ESTIMATED = (
-    "The value is exact, and so is the chance of each net in the {:.2%} of rounds without a split. The nets of the "
-    "others are estimated from {:,} such rounds, dealt from a fixed seed and adjusted to their exact mean."
-)
-_PEEKED = "The values are given that the bank has peeked and has no natural."
-_EARLY = (
-    "Early surrender comes before the bank peeks, and escapes its natural, which has a chance of {:.2%}. The other "
-    "values are given that there is none. The order and the costs allow for both cases."
-)
-_SURE = "Every card left gives the bank a natural, so its peek ends the round."
-# Those of the strategy chart.
-_LETTERS = {"s": "stand", "h": "hit", "d": "double", "p": "split", "r": "surrender"}
-_AS_UNSPLIT = "The values are those of the same cards without a split."
+# To type at a terminal. No two moves with one letter are offered together.
+_LETTERS = {
+    "stand": "s",
+    "hit": "h",
+    "double": "d",
+    "split": "p",
+    "surrender": "r",
+    "rescue": "r",
+    "insure": "i",
+    "decline": "d",
+}
 
 
 class Blackjack(Kind):
     keys = BlackjackKeys
     key_tables: ClassVar = {"rules.": RulesKeys}
-    takes = frozenset({"up"})
+    takes = frozenset({"up", "doubled"})
 
     @classmethod
     def read(cls, keys: Any, game: Game) -> Game:
@@ -54,7 +50,7 @@ class Blackjack(Kind):
 
     @classmethod
     def pay_edits(cls, table: dict[str, Any], name: str, value: object) -> list[Edit]:
-        raise InputError("this game has no rows to pay", "In blackjack, set rules.natural_pays.")
+        return bonus_pay_edits(table, name, value)
 
     @property
     def has_decisions(self) -> bool:
@@ -77,10 +73,11 @@ class Blackjack(Kind):
 
     def prompt(self, advice: Advice) -> str:
         offered = {option.move for option in advice.options}
-        return ", ".join(f"{name} ({letter})" for letter, name in _LETTERS.items() if name in offered)
+        return ", ".join(f"{move} ({letter})" for move, letter in _LETTERS.items() if move in offered)
 
     def read_answer(self, advice: Advice, answer: str) -> Option:
-        return super().read_answer(advice, _LETTERS.get(answer, answer))
+        moves = {letter: move for move, letter in _LETTERS.items()} | {_LETTERS[o.move]: o.move for o in advice.options}
+        return super().read_answer(advice, moves.get(answer, answer))
 
     def odds(self, question: Question) -> Odds:
         if question.matching:
@@ -88,82 +85,52 @@ class Blackjack(Kind):
         if len(question.holding) > 2:
             cause = f"a blackjack round starts with two cards, and these are {len(question.holding)}"
             raise InputError(cause, "Give one or two, or value a later hand with `banco advise`.", "holding")
-        rules, known = self.game.rules, (question.holding, question.seen)
-        solution = self._solve(*known) if any(known) else self._solution
-        notes = [_FULL_SHOE] * (rules.penetration > 0) + [_NO_SOFT_17] * (rules.hit_soft_17 and rules.bank_stands != 17)
-        odds = Odds(self.game, None, (), solution.ev, notes=tuple(notes))
-        if rules.split_hands > 1 and not question.distribution:
-            return summarise(replace(odds, notes=(*notes, _NO_DISTRIBUTION)))
-        return summarise(self._with_distribution(odds, solution))
+        from banco.kinds.blackjack.odds import odds
+
+        known = (question.seen, question.holding, question.up)
+        return odds(self._solve(*known) if any(known) else self._solution, question.distribution)
 
     def advise(self, situation: Situation) -> Advice:
-        hand, up, seen = situation.hand, situation.up, situation.seen
-        if up is None:
-            raise InputError("best play depends on the bank's up card", "Give it, as in --up T.", "up")
-        if len(hand) < 2:
-            raise InputError("a blackjack hand has at least two cards", 'Give them all, as in "T 6".', "hand")
-        if total(hand) > 21:
-            cause = f"this hand is bust with {total(hand)} points, so it has lost and has no move"
-            raise InputError(cause, "Give a hand of 21 or less.", "hand")
-        from banco.kinds.blackjack.solution import solve_hand
+        from banco.kinds.blackjack.advice import advise
 
-        return replace(self._advice(solve_hand(self.game, hand, up, seen), hand, up, list(MOVES)), seen=seen)
+        return advise(self._rulebook, situation)
 
     def strategy(self, seen: Hand = ()) -> Strategy:
-        from banco.kinds.blackjack.chart import chart
+        from banco.kinds.blackjack.chart.cells import chart
 
-        return chart(self.game, self._solve((), seen) if seen else self._solution)
+        return chart(self._solve(seen) if seen else self._solution)
 
     def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
+        from banco.kinds.blackjack.advice import advice
+
         solution = self._solution
 
-        def player(hand: Hand, up: Card, offered: list[Move], split: bool) -> Move:
-            advice = self._advice(solution.by_up[PIPS[up.rank] - 1], hand, up, offered, split)
-            option = advice.options[0]
+        def player(hand: Hand, up: Card, offered: list[Move], pair: Hand) -> Move:
+            found = advice(solution, hand, up, offered, doubled="rescue" in offered, pair=pair)
+            option = found.options[0]
             if choose and (total(hand) < 21 or option.move != "stand"):
-                option = choose(advice)
+                option = choose(found)
             return next(move for move in offered if move == option.move)
 
         return partial(play_round, self.game, Shoe(self.game, pile), player)
 
     def dealer(self) -> "ShoeDealer":
-        return self._dealer(self._solution)
+        from banco.kinds.blackjack.dealing.dealer import ShoeDealer
+
+        return ShoeDealer(self._rulebook, self._solution.spot.unseen, self._solution.policy)
+
+    @cached_property
+    def _rulebook(self) -> "Rulebook":
+        from banco.kinds.blackjack.tables.rulebook import Rulebook
+
+        return Rulebook(self.game)
 
     @cached_property
     def _solution(self) -> "Solution":
         return self._solve()
 
-    def _solve(self, holding: Hand = (), seen: Hand = ()) -> "Solution":
-        from banco.kinds.blackjack.solution import solve
+    def _solve(self, seen: Hand = (), holding: Hand = (), up: Card | None = None) -> "Solution":
+        from banco.kinds.blackjack.exact.solution import solve
+        from banco.kinds.blackjack.exact.spot import Unseen
 
-        return solve(self.game, holding, seen)
-
-    def _dealer(self, solution: "Solution") -> "ShoeDealer":
-        from banco.kinds.blackjack.dealer import ShoeDealer
-
-        return ShoeDealer(self.game, solution.shoe.tolist(), solution.preference)
-
-    def _with_distribution(self, odds: Odds, solution: "Solution") -> Odds:
-        chances, splits = solution.unsplit_nets(), list(solution.splits())
-        outcomes = [Outcome(net_name(net), None, chances.get(net, 0.0), net) for net in possible_nets(self.game)]
-        if not splits:
-            return replace(odds, outcomes=tuple(outcomes))
-        from banco.kinds.blackjack.split_rounds import ROUNDS, estimate
-
-        split_ev = solution.ev - sum(float(net) * chance for net, chance in chances.items())
-        for place, (chance, low, high) in enumerate(estimate(self._dealer(solution), splits, split_ev)):
-            outcome, exact = outcomes[place], outcomes[place].probability
-            if Fraction(outcome.net or 0).denominator == 1:  # as the net of a split round is
-                outcomes[place] = replace(
-                    outcome, probability=exact + chance, probability_low=exact + low, probability_high=exact + high
-                )
-        note = _ESTIMATED.format(sum(chances.values()), ROUNDS)
-        return replace(odds, outcomes=tuple(outcomes), estimated=True, notes=(*odds.notes, note))
-
-    def _advice(self, solved: "AgainstUp", hand: Hand, up: Card, offered: list[Move], split: bool = False) -> Advice:
-        rules, options, natural = self.game.rules, solved.options(hand, offered), solved.peeked_natural(hand)
-        early = rules.surrender == "early" and any(option.move == "surrender" for option in options)
-        peek = _SURE if natural == 1 else _EARLY.format(natural) if early else _PEEKED
-        notes = [peek] * (natural > 0) + [_AS_UNSPLIT] * split
-        name = "natural" if is_natural(hand, rules) else f"{'soft' if is_soft(hand) else 'hard'} {total(hand)}"
-        return Advice(self.game, hand, name, options, up, notes=tuple(notes))
+        return solve(self._rulebook, Unseen.of(self._rulebook.sorts, seen), holding, up)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from banco.cards.card import Hand, total
 from banco.kinds.base import Scoring
-from banco.kinds.blackjack.round import is_natural
+from banco.kinds.blackjack.round import is_natural, wins_at_once
 from banco.kinds.blackjack.rules import BlackjackRules
 from banco.results.judge import Side
 from banco.results.rate import Rated
@@ -27,4 +27,6 @@ class PointScoring(Scoring):
     def strength(self, cards: Hand, faces: Sequence[int], *, bank: bool) -> tuple[int, ...]:
         if total(cards) > 21:
             return (0,) if bank else (-1,)  # the player busts first
-        return total(cards), is_natural(cards, self.rules)
+        if is_natural(cards, self.rules):
+            return 23, self.rules.twenty_one_wins and not bank
+        return (22 if not bank and wins_at_once(cards, self.rules) else total(cards)), False

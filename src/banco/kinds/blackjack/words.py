@@ -1,13 +1,17 @@
 """Blackjack's rules in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
 
 from banco.amounts import written
-from banco.present.document import Block, Facts, Note
-from banco.present.words import TIES
+from banco.kinds.blackjack.bonuses import LONGEST_HAND, Bonus
+from banco.kinds.blackjack.rules import ALL_PIPS, BlackjackRules
+from banco.present.document import Block, Facts, Note, Table
+from banco.present.words import TIES, listed, row_in_words
 from banco.rules.game import Game
 
-_DOUBLES = {"any": "on any first two cards", "9-11": "on hard 9, 10 or 11", "10-11": "on hard 10 or 11"}
+_DOUBLES = {"any": "any total", "9-11": "hard 9, 10 or 11", "10-11": "hard 10 or 11"}
 _SURRENDERS = {
     "none": "not allowed",
     "late": "late: the first two cards may be given up for half the stake, unless the bank has a natural",
@@ -21,39 +25,76 @@ def rules_in_words(game: Game) -> Iterator[Block]:
         "11 would pass 21. The player draws first, and loses at once on passing 21. Then the bank draws."
     )
     yield Note(f"The player wins if the bank passes 21 or ends with the lower total. {TIES[game.ties]}")
-    yield Facts(list(_house_rules(game)))
+    yield Facts([*_bank_rules(game.rules), *_moves(game.rules), *_other_rules(game.rules)])
+    if game.rules.bonuses:
+        yield Note("A winning hand that was not doubled is paid by the first of these that all its cards make.")
+        rows = [[bonus.row.name, _bonus(game, bonus), to_one(bonus.pays)] for bonus in game.rules.bonuses]
+        yield Table(["bonus", "hand", "pays"], rows)
 
 
-def _house_rules(game: Game) -> Iterator[tuple[str, str]]:
-    rules = game.rules
+def to_one(pays: Fraction | int) -> str:
+    return f"{pays.numerator:,} to {pays.denominator:,}"
+
+
+def _bank_rules(rules: BlackjackRules) -> Iterator[tuple[str, str]]:
     if rules.bank_stands == "match":
         yield "the bank", "draws until its total is at least the player's"
     else:
         yield "the bank", f"draws to 16, and {'draws to' if rules.hit_soft_17 else 'stands on'} soft 17"
-    if (natural := rules.natural_pays) is None:
+    if rules.natural_pays is None:
         yield "natural", "21 in two cards is an ordinary 21, for both sides"
+        return
+    yield "natural", f"21 in the first two cards beats any other 21, and pays {to_one(rules.natural_pays)}"
+    if rules.peek:
+        yield "peek", "the bank checks for a natural before the player acts"
+    elif rules.original_bets_only:
+        yield "peek", "none, but the bank's natural takes just one stake"
     else:
-        yield (
-            "natural",
-            f"21 in the first two cards beats any other 21, and pays {natural.numerator} to {natural.denominator}",
+        yield "peek", "none: doubled and split stakes are lost to the bank's natural too"
+
+
+def _moves(rules: BlackjackRules) -> Iterator[tuple[str, str]]:
+    splits = rules.split_hands > 1
+    if rules.double == "none":
+        yield "double", "not allowed"
+    else:
+        most = {2: "the first two", LONGEST_HAND: "any number of"}.get(
+            rules.double_cards, f"up to {rules.double_cards}"
         )
-        no_peek = "none: doubled and split stakes are lost to the bank's natural too"
-        yield "peek", "the bank checks for a natural before the player acts" if rules.peek else no_peek
-    after_split = (
-        f", {'also' if rules.double_after_split else 'but not'} after a split" if rules.split_hands > 1 else ""
-    )
-    yield "double", "not allowed" if rules.double == "none" else _DOUBLES[rules.double] + after_split
-    yield (
-        "split",
-        f"two cards of equal value, up to {rules.split_hands} hands" if rules.split_hands > 1 else "not allowed",
-    )
-    if rules.split_hands > 1:
+        after_split = f", {'also' if rules.double_after_split else 'but not'} after a split" if splits else ""
+        yield "double", f"on {_DOUBLES[rules.double]} of {most} cards{after_split}"
+        if rules.rescue:
+            yield "rescue", "a doubled hand that is not bust may give up one stake, and take back the other"
+    yield "split", f"two cards of equal value, up to {rules.split_hands} hands" if splits else "not allowed"
+    if splits:
         again = "may be split again" if rules.resplit_aces and rules.split_hands > 2 else "are not split again"
         yield (
             "split aces",
             f"{again}, and {'are played like any hand' if rules.hit_split_aces else 'get one card each'}",
         )
-    yield "surrender", _SURRENDERS[rules.surrender]
-    yield "insurance", "never taken"
+    ups = [str(pips) if pips > 1 else "an ace" for pips in (*range(2, 11), 1) if pips in rules.surrender_against]
+    limited = rules.surrender != "none" and rules.surrender_against != ALL_PIPS
+    yield "surrender", _SURRENDERS[rules.surrender] + (f"; only against {listed(ups, 'or')}" if limited else "")
+    if rules.insurance is None:
+        yield "insurance", "not offered"
+    else:
+        yield "insurance", f"under an ace, half a stake may go on the bank's natural, at {to_one(rules.insurance)}"
+
+
+def _other_rules(rules: BlackjackRules) -> Iterator[tuple[str, str]]:
+    unless = "" if rules.natural_pays is None else ", unless the bank has a natural"
+    if rules.charlie:
+        yield "Charlie", f"a hand of {rules.charlie} cards that is not bust stops and wins{unless}"
+    if rules.twenty_one_wins:
+        yield "21", f"the player's 21 stops and wins{unless}" + (unless and "; a natural beats even that")
     cut = f"once {written(100 * rules.penetration)}% of the cards are dealt"
     yield "shuffle", cut if rules.penetration else "before every round"
+
+
+def _bonus(game: Game, bonus: Bonus) -> str:
+    least, most = bonus.sizes[0], bonus.sizes[-1]
+    words = row_in_words(game, replace(bonus.row, size=least, catch_all=False))
+    if most > least:
+        sizes = f"{least} or more" if most == LONGEST_HAND else f"{least} to {most}"
+        words = words.replace(f"{least} cards", f"{sizes} cards", 1)
+    return words + ("" if bonus.after_split else ", not after a split")

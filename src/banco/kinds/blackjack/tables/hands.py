@@ -1,10 +1,11 @@
-"""Every hand that is not bust, as a graph. A *hand* is an index into these arrays, and a *card* is its pips less 1.
+"""Every hand that is not bust. A *hand* is an index into these arrays, and a *card* is its pips less 1.
 
 The chance of drawing given cards in a given order does not depend on the order. So the chance of reaching a hand is
-the number of orders that lead to it (`orders`), which no shoe changes, times the chance of any one (`in_order`).
+the number of *orders* that lead to it, which no shoe changes, times the chance of any one of them.
 """
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,21 +28,26 @@ def _all_hands() -> Ints:
     return counts[np.argsort(counts.sum(1), kind="stable")]
 
 
+def runs_of(ascending: Ints) -> list[slice]:
+    """Where each of 0, 1, 2 and so on lies: [0, 1, 1, 3] has the slices 0:1, 1:3, 3:3 and 3:4."""
+    return [slice(*ends) for ends in pairwise(np.searchsorted(ascending, range(ascending[-1] + 2)).tolist())]
+
+
 COUNTS = _all_hands()  # [hand, card], the fewest cards first
 SIZE = COUNTS.sum(1)
 HARD = COUNTS @ (CARDS + 1)
 SOFT = (COUNTS[:, ACE] > 0) & (HARD <= 11)
 TOTAL = HARD + 10 * SOFT
 IS_PAIR = (SIZE == 2) & (COUNTS.max(1) == 2)
-BY_SIZE = [slice(*np.searchsorted(SIZE, [size, size + 1])) for size in range(22)]
+BY_SIZE = runs_of(SIZE)
 NONE = len(COUNTS)  # no hand: a bust, or the lack of a card to take away
+DIGITS = 64**CARDS  # COUNTS @ DIGITS is a hand as one number, and such numbers add as hands do
 
 
 def _neighbours(step: int) -> Ints:
-    digits = 23**CARDS
-    keys = COUNTS @ digits
+    keys = COUNTS @ DIGITS
     ranked = np.argsort(keys)
-    wanted = keys[:, None] + step * digits
+    wanted = keys[:, None] + step * DIGITS
     found = ranked[np.searchsorted(keys[ranked], wanted) % NONE]
     return np.where(keys[found] == wanted, found, NONE)
 
@@ -63,8 +69,8 @@ def cards_of(hand: int) -> list[int]:
 NATURAL = hand_of([ACE, TEN])
 
 
-def orders(starts: Floats, draws: Mask) -> Floats:
-    """In how many orders each hand is reached from `starts`, by a player who draws to the hands in `draws`.
+def count_orders(starts: Floats, draws: Mask) -> Floats:
+    """In how many orders each hand is reached from `starts`, by one who draws to the hands in `draws`.
 
     Both are indexed by hand, and may have further axes.
     """
@@ -76,17 +82,9 @@ def orders(starts: Floats, draws: Mask) -> Floats:
     return reached
 
 
-def falling(numbers: Ints, most: int) -> Floats:
-    """[k, ...]: the ways to pick k of each of `numbers` things in order, for k up to `most`."""
-    ways = np.ones((most + 1, *numbers.shape))
+def falling(numbers: Floats, most: int) -> Floats:
+    """[k, ...]: the ways to pick k of each of `numbers` things in order, for k up to `most`. Of 3: 1, 3, 6, 6, 0."""
+    ways = np.ones((most + 1, *np.shape(numbers)))
     for taken in range(most):
         ways[taken + 1] = ways[taken] * np.maximum(numbers - taken, 0)
     return ways
-
-
-def in_order(shoe: Ints, counts: Ints) -> Floats:
-    """The chance that the next cards from `shoe` are those of each row of `counts`, in one given order."""
-    sizes = counts.sum(1)
-    ways = falling(np.append(shoe, shoe.sum()), sizes.max(initial=0))
-    chances: Floats = ways[counts.T, CARDS[:, None]].prod(0) / np.maximum(ways[sizes, -1], 1)
-    return chances

@@ -1,0 +1,1 @@
+"""The chart that a person can learn, and its exact value."""

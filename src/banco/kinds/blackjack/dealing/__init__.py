@@ -1,0 +1,1 @@
+"""Rounds dealt from a real shoe, at speed."""

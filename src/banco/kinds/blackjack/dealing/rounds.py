@@ -1,0 +1,99 @@
+"""One round, played by the tables of `transitions` from cards that are already in order.
+
+In every kernel here, `cards` holds sorts and `top` is the place of the next one. `counted` is None, or else all that
+is needed to work out the count at a fork.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import int64 as i64
+from numba import uint64 as u64
+from numpy.typing import NDArray
+
+from banco.counting.shoes import Divisor, count_of
+from banco.jit import inlined, kernel
+from banco.kinds.blackjack.dealing.transitions import NO_FORK, States, Transitions
+
+Cards = NDArray[np.unsignedinteger[Any]]
+
+
+class Counted(NamedTuple):
+    running: NDArray[np.int32]  # by place: the tags of the cards before it
+    hidden: int  # the tag of the bank's hole card
+    size: int  # of the shoe
+    divisor: Divisor
+
+
+@inlined
+def play_round(tables: Transitions, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
+    """The round's outcome, and the new top. The player gets two cards, and then the bank two, the first face up."""
+    first, second, up, hole = cards[top], cards[top + u64(1)], cards[top + u64(2)], cards[top + u64(3)]
+    natural, dealt = tables.natural[up, hole], top + u64(4)
+    end, top = _play(tables, u64(tables.opening[first, second, up, natural]), cards, dealt, counted)
+    if end == tables.split:
+        outcome, top = _split(tables, cards, dealt, counted)
+    else:
+        score, top = _draw(tables.step, tables.sorts, tables.rests, u64(tables.bank[end, up, hole]), cards, top, 2)
+        outcome = tables.outcome[end, score]
+    if tables.insured and _turn(tables, u64(tables.insures[first, second, up]), dealt, counted):
+        outcome = tables.plus[outcome, natural]
+    return outcome, top
+
+
+@kernel
+def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
+    """The first four cards of the round lie just before `top`."""
+    first, second, up, hole = cards[top - u64(4)], cards[top - u64(3)], cards[top - u64(2)], cards[top - u64(1)]
+    # Two queues in whole numbers: the first cards of the hands still to play, 8 bits each, and the ends, 16 bits each.
+    waiting, ends = u64(first) | u64(second) << u64(8), u64(0)
+    hands, played, lowest = 2, 0, tables.rests
+    while played < hands:
+        card, top = cards[top], top + u64(1)
+        may_split = tables.card[card] == tables.card[first] and hands < tables.most_hands[first]
+        if may_split and _turn(tables, u64(tables.opening[first, second, up, 0]), top, counted) == tables.split:
+            waiting, hands = waiting | u64(card) << u64(8 * (hands - played)), hands + 1
+        else:
+            end, top = _play(tables, u64(tables.after_split[waiting & u64(255), card, up]), cards, top, counted)
+            waiting, ends, played, lowest = waiting >> u64(8), ends << u64(16) | end, played + 1, min(lowest, end)
+    # The ends against which the bank draws come first, so it draws if it must against the lowest.
+    score, top = _draw(tables.step, tables.sorts, tables.rests, u64(tables.bank[lowest, up, hole]), cards, top, 2)
+    outcome = tables.outcome[ends & u64(65535), score]
+    for _ in range(0 if tables.natural[up, hole] and tables.one_stake_lost else hands - 1):
+        ends >>= u64(16)
+        outcome = tables.plus[outcome, tables.part[ends & u64(65535), score]]
+    return outcome, top
+
+
+@inlined
+def _play(tables: Transitions, state: int, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
+    """One of the player's hands, to its end."""
+    if counted is None:
+        state, top = _draw(tables.step, tables.sorts, tables.rests, state, cards, top, 1)
+    else:
+        state = _turn(tables, state, top, counted)
+        while state >= tables.rests:
+            top += u64(1)
+            state = _turn(tables, u64(tables.step[tables.sorts * state + cards[top - u64(1)]]), top, counted)
+    return state, top
+
+
+@inlined
+def _turn(tables: Transitions, state: int, top: int, counted: Counted | None) -> int:
+    """Go past any forks, by the count of all the cards before `top` but the hole card."""
+    if counted is not None:
+        while tables.turns_at[state] != NO_FORK:
+            count = count_of(counted.divisor, counted.running[top] - counted.hidden, counted.size - i64(top) + 1)
+            state = u64(tables.step[tables.sorts * state + u64(count >= tables.turns_at[state])])
+    return state
+
+
+@kernel
+def _draw(step: States, sorts: int, rests: int, state: int, cards: Cards, top: int, blind: int) -> tuple[int, int]:
+    """Draw until `state` is at rest. The first `blind` steps have no branch for the processor to guess wrong."""
+    for place in range(top, top + u64(blind)):
+        top += u64(state >= rests)
+        state = u64(step[sorts * state + cards[place]])
+    while state >= rests:
+        state, top = u64(step[sorts * state + cards[top]]), top + u64(1)
+    return state, top

@@ -1,0 +1,1 @@
+"""The exact solver. It is NumPy alone, so that `advise` and `odds` need not wait for Numba to load."""

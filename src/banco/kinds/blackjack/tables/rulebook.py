@@ -1,0 +1,125 @@
+"""The rules as tables: which moves are legal in each node, how a hand ends there, and what each end nets.
+
+The solver and the fast dealer know the rules only from here. The plain round reads them for itself, and checks both.
+"""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from banco.kinds.blackjack.rules import DOUBLE, HIT, MOVES, RESCUE, SPLIT, STAND, SURRENDER, BlackjackRules
+from banco.kinds.blackjack.tables import hands
+from banco.kinds.blackjack.tables.hands import ACE, HARD, IS_PAIR, SIZE, SOFT, TOTAL, Floats, Ints, Mask
+from banco.kinds.blackjack.tables.nodes import Nodes
+from banco.kinds.blackjack.tables.sorts import Sorts
+from banco.rules.game import TIE_NETS, Game
+
+# A *score* is a total, or one of these. The bank's are the first two.
+BUST, NATURAL, SURE_WIN, SURRENDERED, RESCUED = range(22, 27)
+SCORES = NATURAL + 1  # that the bank can have
+_LEAST_TO_DOUBLE = {"9-11": 9, "10-11": 10, "none": 12}
+
+
+class End(NamedTuple):
+    """How one of the player's hands ended."""
+
+    score: int
+    stake: int = 1
+    pays: Fraction = Fraction(1)  # on each stake, if it wins
+
+
+class Rulebook:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.rules: BlackjackRules = game.rules
+        rules = self.rules
+        self.sorts = Sorts(game.deck, rules.bonuses)
+        self.nodes = Nodes(self.sorts)
+        hand = self.nodes.hand
+
+        has_naturals = rules.natural_pays is not None
+        self.peeks = rules.peek and has_naturals
+        # Whether the bank's natural takes one stake from the whole round, however many the player put down.
+        self.one_stake_lost = has_naturals and (rules.peek or rules.original_bets_only)
+        self.hits_soft_17 = rules.hit_soft_17 and rules.bank_stands == 17
+        # By card: the most hands that a pair makes, and whether its hands draw more than one card.
+        self.most_hands = [rules.split_hands] * 10
+        self.most_hands[ACE] = rules.split_hands if rules.resplit_aces else min(rules.split_hands, 2)
+        self.plays_split = [card != ACE or rules.hit_split_aces for card in range(10)]
+        self.surrenders_to: Mask = np.isin(range(1, 11), [*rules.surrender_against])
+
+        natural = (hand == hands.NATURAL) & has_naturals
+        # By node: it stops, and wins unless the bank has a natural.
+        self.sure: Mask = (SIZE[hand] >= (rules.charlie or 99)) | ((TOTAL[hand] == 21) & rules.twenty_one_wins)
+        self.legal = self._legal(~natural & ~self.sure)  # [move, node], unsplit; a rescue is of a doubled hand
+        self.legal_after_split = self.legal.copy()
+        self.legal_after_split[DOUBLE] &= rules.double_after_split
+        self.legal_after_split[[SPLIT, SURRENDER]] = False
+
+        score = np.where(self.sure, SURE_WIN, TOTAL[hand])
+        bits = self.nodes.bonus_sets()
+        after_split = sum(1 << number for number, bonus in enumerate(rules.bonuses) if bonus.after_split)
+        ways = [
+            self._ends(np.where(natural, NATURAL, score), 1, bits),
+            self._ends(score, 1, bits & after_split),
+            self._ends(score, 2, np.zeros_like(bits)),
+        ]
+        given_up = [End(BUST), End(BUST, 2), End(SURRENDERED), End(RESCUED, 2)]
+        # Sorted by score, so that the ends against which the bank draws come first.
+        self.ends = sorted({*given_up, *(end for ends, _ in ways for end in ends)})
+        number = {end: place for place, end in enumerate(self.ends)}
+        self.bust, self.doubled_bust, self.surrendered, self.rescued = (number[end] for end in given_up)
+        # By node, the end of standing there: unsplit, after a split, and after the card of a double.
+        self.stood, self.stood_split, self.stood_doubled = (
+            np.array([number[end] for end in ends])[which] for ends, which in ways
+        )
+        self.exact_nets = [[self._net(end, bank) for bank in range(SCORES)] for end in self.ends]
+        self.nets: Floats = np.array(self.exact_nets, float)  # [end, the bank's score]
+
+    def target(self, score: int) -> int:
+        """The total that the bank must reach against a hand with this score."""
+        return 0 if score > 21 else score if self.rules.bank_stands == "match" else 17
+
+    def _legal(self, live: Mask) -> Mask:
+        rules, hand = self.rules, self.nodes.hand
+        legal = np.zeros((len(MOVES), len(hand)), bool)
+        legal[STAND] = True
+        legal[HIT] = live & (HARD[hand] < 21)
+        legal[DOUBLE] = legal[HIT] & (SIZE[hand] >= 2) & (SIZE[hand] <= rules.double_cards)
+        if rules.double != "any":
+            legal[DOUBLE] &= ~SOFT[hand] & (_LEAST_TO_DOUBLE[rules.double] <= HARD[hand]) & (HARD[hand] <= 11)
+        legal[SPLIT] = IS_PAIR[hand] & (rules.split_hands > 1)
+        legal[SURRENDER] = live & (SIZE[hand] == 2) & (rules.surrender != "none")
+        legal[RESCUE] = live & (SIZE[hand] > 2) & rules.rescue
+        return legal
+
+    def _ends(self, scores: Ints, stake: int, bonus_sets: Ints) -> tuple[list[End], Ints]:
+        """The ends that these nodes come to, and which of them each does."""
+        rules, width = self.rules, len(self.rules.bonuses) + 1
+        found, which = np.unique(scores * width + first_of(bonus_sets) + 1, return_inverse=True)
+        ends = []
+        for score, bonus in (divmod(key, width) for key in found.tolist()):
+            usual = rules.natural_pays if score == NATURAL and rules.natural_pays is not None else Fraction(1)
+            ends.append(End(score, stake, rules.bonuses[bonus - 1].pays if bonus else usual))
+        return ends, which
+
+    def _net(self, end: End, bank: int) -> Fraction:
+        rules, tie = self.rules, TIE_NETS[self.game.ties]
+        if end.score == SURRENDERED:
+            return Fraction(-1, 1 if bank == NATURAL and rules.surrender == "late" else 2)
+        if end.score == RESCUED or (bank == NATURAL != end.score and self.one_stake_lost):
+            return Fraction(-1)
+        if bank == NATURAL:
+            result = -1 if end.score != NATURAL else 1 if rules.twenty_one_wins else tie
+        elif end.score == BUST:
+            result = -1
+        else:
+            result = 1 if bank == BUST or end.score > bank else tie if end.score == bank else -1
+        return end.stake * (end.pays if result > 0 else Fraction(result))
+
+
+def first_of(bonus_sets: Ints) -> Ints:
+    """The first bonus of each set of bits, or -1 where it is empty."""
+    first: Ints = np.frexp(bonus_sets & -bonus_sets)[1].astype(np.int64) - 1
+    return first
