@@ -11,7 +11,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from report_games import HOSTILE, KINDS, hostile_game, report_of
+from report_games import HOSTILE, KINDS, WITH_DECISIONS, hostile_game, report_of
 
 import banco
 from banco.kinds import kind_of
@@ -49,7 +49,7 @@ def test_the_curve_of_ruin_is_that_of_risk():
 def test_each_kind_has_the_parts_that_apply(kind):
     report, page = report_of(kind)
     assert not report.notes
-    assert (b'id="strategy"' in page) == (kind in ("draw", "splits", "no splits"))
+    assert (b'id="strategy"' in page) == (kind in WITH_DECISIONS)
     assert (b'id="match"' in page) == (b'id="range"' in page) == (kind != "no pays")
     assert (b"One side" in page) == (kind == "showdown")
     assert (b"<em>estimated</em>" in page) == (not all(point.exact for point in report.ruin_by_bankroll))

@@ -7,7 +7,6 @@ from playwright.sync_api import sync_playwright
 from report_games import HOSTILE, KINDS, TITLE, report_of
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on the PATH")
 
 STICKING_OUT = """[...document.querySelectorAll('body *:not(svg *), svg text')]
     .filter(each => each.getBoundingClientRect().right > innerWidth + 0.5 || each.getBoundingClientRect().left < 0)
@@ -18,6 +17,7 @@ SMALLEST_CHART_TEXT = """Math.min(...[...document.querySelectorAll('svg text')]
 
 @pytest.fixture(scope="module")
 def browser():
+    assert CHROMIUM, "Install Chromium: these tests open the page in it."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 import openpyxl
 import pytest
-from report_games import HOSTILE, KINDS, TITLE, report_of
+from report_games import HOSTILE, KINDS, TITLE, WITH_DECISIONS, report_of
 
+import banco
 from banco.present.report.workbook import render
 from banco.results.odds import counted
 
@@ -20,7 +21,7 @@ def workbook(kind, *, values=False):
 
 
 def by_label(sheet):
-    return {row[0].value: row for row in sheet.iter_rows()}
+    return {row[0].value: row for row in reversed(list(sheet.iter_rows()))}  # the first of each
 
 
 def column(sheet, heading):
@@ -39,6 +40,11 @@ def recalculated(tmp_path_factory):
             name, pay = NEW_PAYS[kind]
             by_label(book["Odds"])[name][column(book["Odds"], "Pays")].value = pay
             book.save(folder / f"{kind} changed.xlsx")
+    book = workbook("wagers")
+    for sheet, line, pay in (("Wager 2 raise", "war won", 1.5), ("Wager 3 tie", "win", 12)):
+        rows = by_label(book[sheet])
+        rows[line][[cell.value for cell in rows["Line"]].index("Pays")].value = pay
+    book.save(folder / "wagers changed.xlsx")
     office = ["soffice", f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--convert-to", "xlsx"]
     subprocess.run([*office, "--outdir", folder / "out", *folder.glob("*.xlsx")], check=True, capture_output=True)
     return {path.stem: openpyxl.load_workbook(path, data_only=True) for path in (folder / "out").iterdir()}
@@ -75,7 +81,7 @@ def test_a_new_pay_changes_the_figures(recalculated, kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_sheet_says_where_strategy_is_held_fixed(kind):
     said = any("strategy is held fixed" in str(label) for label in by_label(workbook(kind)["Odds"]))
-    assert said == (kind in ("draw", "splits", "no splits"))
+    assert said == (kind in WITH_DECISIONS)
 
 
 def test_names_stay_text():
@@ -92,3 +98,15 @@ def test_long_counts_keep_every_digit():
     assert odds.outcomes[-1].count > 2**53
     assert by_label(sheet)["nothing"][1].value == f"{odds.outcomes[-1].count:,}"
     assert by_label(sheet)["total"][1].value == f"{odds.total:,}"
+
+
+def test_a_wagers_new_pay_changes_its_sheet_and_the_rounds_edge(recalculated):
+    odds = banco.odds(banco.load_game(report_of("wagers")[0].game, {"pays.raise.war won": 1.5, "pays.tie.win": 12}))
+    book, (_, raised, tie, _) = recalculated["wagers changed"], odds.wagers
+    front = by_label(book["Odds"])
+    assert front["House edge"][1].value == pytest.approx(odds.house_edge)
+    assert front["Element of risk"][1].value == pytest.approx(odds.element_of_risk)
+    assert any("A pay has been changed" in str(label) for label in front)
+    for sheet, wager in (("Wager 2 raise", raised), ("Wager 3 tie", tie)):
+        assert by_label(book[sheet])["Value"][1].value == pytest.approx(wager.ev)
+        assert by_label(book[sheet])["Standard deviation"][1].value == pytest.approx(wager.variance**0.5)

@@ -23,12 +23,19 @@ HOSTILE = [
 ]
 TITLE = "</title><img src=x onerror=alert(1)>"
 
+ODD_WAGER = {"side": True, "lines": [{"name": "=1+1", "if": "high(player) == 13", "pays": 11}]}
+
 GAMES = {
     "paytable": ("pair-plus", {}),
     "no pays": ("poker", {}),
     "showdown": ("simple-poker", {"play.rounds": 50}),
     "draw": ("jacks-or-better", {"deck.ranks": "T-A", "deck.suits": ["c", "d", "h"], "play.rounds": 50}),
     "splits": ("blackjack", {"play.rounds": 50}),
+    "many hands": (
+        "jacks-or-better",
+        {"deck.ranks": "T-A", "deck.suits": ["c", "d", "h"], "plays": 5, "play.rounds": 50},
+    ),
+    "wagers": ("casino-war", {"wagers.tie.stake": 0.5, 'wagers."=it\'s <b>[1/2]"': ODD_WAGER, "play.rounds": 50}),
     "no splits": ("blackjack-duel", {"play.rounds": 50}),
 }
 
@@ -55,3 +62,6 @@ def report_of(kind):
 
 
 KINDS = [*GAMES, "hostile"]
+
+
+WITH_DECISIONS = ("draw", "many hands", "wagers", "splits", "no splits")

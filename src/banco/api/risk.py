@@ -16,6 +16,8 @@ from banco.results.odds import Odds, net_chances, round_outcomes
 from banco.results.risk import Risk
 from banco.rules.terms import Terms
 
+MOST_PULL = Fraction(10)  # stakes. Leaning on a jackpot by its full size could make its chance negative.
+
 
 def risk(
     game: GameLike,
@@ -100,8 +102,11 @@ def _nets(odds: Odds, cash_back: Fraction) -> dict[Fraction, Fraction]:
     if odds.estimated and odds.ev is not None:
         # Ruin hangs on the mean above all, and that is known exactly: lean the estimated chances until they have it.
         mean = sum(net * chance for net, chance in chances.items())
-        lean = (Fraction(odds.ev) - mean) / sum((net - mean) ** 2 * chance for net, chance in chances.items())
-        chances = {net: chance * (1 + lean * (net - mean)) for net, chance in chances.items()}
+        pulls = {net: min(net - mean, MOST_PULL) for net in chances}
+        centre = sum(pulls[net] * chance for net, chance in chances.items())
+        effect = sum(net * (pulls[net] - centre) * chance for net, chance in chances.items())
+        lean = (Fraction(odds.ev) - mean) / effect
+        chances = {net: chance * (1 + lean * (pulls[net] - centre)) for net, chance in chances.items()}
     return {net + cash_back: chance for net, chance in chances.items()}
 
 

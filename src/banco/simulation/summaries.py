@@ -61,11 +61,13 @@ def _of_outcomes(
     rows = zip(names, tally.counts, paid, chances, strict=True)
     hits = tuple(Hits(name, count, net, chance * rounds if known else None) for name, count, net, chance in rows)
     result = Simulation(game=game, seed=seed, rounds=rounds, outcomes=hits, expected_ev=odds.ev if odds else None)
-    p_value = estimates.fit(tally.counts, chances) if known else None
+    # An estimate of thousands of nets leaves some out, so only its mean can be tested.
+    complete = bool(known) and not (odds and odds.estimated and odds.nets)
+    p_value = estimates.fit(tally.counts, chances) if complete else None
     if nets:
         mean = estimates.mean_net(tally, nets)
         result = replace(result, **_named("ev", mean))
-        if not known and result.expected_ev is not None:
+        if not complete and result.expected_ev is not None:
             p_value = estimates.fit_mean(mean, result.expected_ev)
     return replace(result, p_value=p_value)
 
