@@ -3,8 +3,12 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
+import types
 from contextlib import contextmanager
 
+import cloudpickle
 import pytest
 from distributed import Client, LocalCluster
 
@@ -92,3 +96,68 @@ def test_a_scheduler_without_workers(monkeypatch):
     monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.3)
     with local_cluster(0) as idle, pytest.raises(banco.BancoError, match="no workers"):
         banco.simulate("skat-poker", scheduler=idle)
+
+
+def test_no_bytecode_is_sent_to_a_worker(client, monkeypatch):
+    """It would crash a worker on another version of Python."""
+    sent = []
+
+    class Inspector(cloudpickle.Pickler):
+        def reducer_override(self, part):
+            assert not isinstance(part, types.CodeType)
+            return super().reducer_override(part)
+
+    def inspected(send):
+        def call(*parts, **options):
+            sent.append(send.__name__)
+            Inspector(types.SimpleNamespace(write=len)).dump(parts)
+            return send(*parts, **options)
+
+        return call
+
+    for name in ("run", "submit"):
+        monkeypatch.setattr(client, name, inspected(getattr(client, name)))
+    banco.simulate("skat-poker", rounds=1000, scheduler=client)
+    assert set(sent) == {"run", "submit"}
+
+
+def test_a_worker_without_banco_is_named(client):
+    worker = next(iter(client.nthreads()))
+    client.run(lambda: sys.modules.update(hidden=sys.modules.get("banco"), banco=None), workers=[worker])
+    try:
+        with pytest.raises(banco.InputError, match=f"{worker} has no banco"):
+            banco.simulate("skat-poker", scheduler=client)
+    finally:
+        client.run(lambda: sys.modules.update(banco=sys.modules.pop("hidden")), workers=[worker])
+
+
+def test_an_adaptive_cluster_starts_from_no_workers():
+    with local_cluster(0) as idle:
+        idle.cluster.adapt(minimum=0, maximum=1, interval="100ms")
+        found = banco.simulate("skat-poker", rounds=1000, scheduler=idle)
+    assert found == banco.simulate("skat-poker", rounds=1000)
+
+
+def test_a_frozen_scheduler_ends_the_run(monkeypatch):
+    script = (
+        "import sys, distributed as d\n"
+        "with d.LocalCluster(n_workers=0, host='127.0.0.1', dashboard_address=None, silence_logs=50) as cluster:\n"
+        "    print(cluster.scheduler_address, flush=True); sys.stdin.read()"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as scheduler:
+
+        @contextmanager
+        def freeze_as_dealing_starts(label, total, unit):
+            if label == "Dealing":
+                scheduler.send_signal(signal.SIGSTOP)
+                monkeypatch.setattr(cluster, "WAIT_SECONDS", 0.5)
+                monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+            yield lambda steps: None
+
+        token = progress.display.set(freeze_as_dealing_starts)
+        try:
+            with pytest.raises(banco.BancoError, match="the scheduler has not answered"):
+                banco.simulate("skat-poker", scheduler=scheduler.stdout.readline().decode().strip())
+        finally:
+            progress.display.reset(token)
+            scheduler.kill()

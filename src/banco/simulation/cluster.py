@@ -1,23 +1,26 @@
 """The same blocks, run on a Dask cluster."""
 
 import asyncio
-import logging
 import pickle
+import pkgutil
 import time
-import warnings
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import banco
+from banco import progress
 from banco.cores import ahead
 from banco.errors import BancoError, InputError, quote
+from banco.quiet import without_logs, without_warnings
 from banco.simulation.jobs import Job, Tally
 
 BLOCKS_A_TASK = 8
 CONNECT_SECONDS = 5
-WAIT_SECONDS = 30  # for a worker, while the cluster has none
+WAIT_SECONDS = 30  # for a worker while the cluster has none, and for a scheduler's answer
+POLL_SECONDS = 1
+_RESUME = "With --checkpoint, a new run goes on from here."
 
 
 @contextmanager
@@ -35,15 +38,14 @@ def connect(scheduler: Any) -> Iterator[Any]:
         remedy = "Install banco with its extra: pip install '.[cluster]'"
         raise InputError("running on a cluster needs Dask", remedy, "scheduler") from None
     # banco explains a lost connection itself; Dask would add a traceback.
-    chatter = logging.getLogger("distributed.client")
-    level = chatter.level
-    chatter.setLevel(logging.CRITICAL)
-    try:
-        with _reach(Client, scheduler) as client:
+    with without_logs("distributed.client"):
+        client = _reach(Client, scheduler)
+        try:
             _check_workers(client)
             yield client
-    finally:
-        chatter.setLevel(level)
+        finally:
+            with suppress(OSError):  # a frozen scheduler does not even say goodbye
+                client.close(timeout=CONNECT_SECONDS)
 
 
 def _reach(client_type: Any, address: str) -> Any:
@@ -65,55 +67,68 @@ def _reach(client_type: Any, address: str) -> Any:
 
 
 def _check_workers(client: Any) -> None:
-    # A nested function is sent as code, so it runs even on a worker that lacks banco.
-    def version() -> str:
-        try:
-            return f"banco {__import__('banco').__version__}"
-        except ImportError:
-            return "no banco"
+    """Those that are there now. An adaptive cluster starts none until it has tasks."""
+    if not _threads(client):
+        return
+    # A standard function travels by name, so it runs on a worker that has another Python, or no banco.
+    with suppress(TimeoutError):  # one slow worker stops nothing, and each task checks the version too
+        asked = client.run(pkgutil.resolve_name, "banco:__version__", on_error="return", callback_timeout=WAIT_SECONDS)
+        for worker, found in asked.items():
+            if isinstance(found, str | ImportError) and found != banco.__version__:
+                has = f"banco {found}" if isinstance(found, str) else "no banco"
+                cause = f"the worker at {worker} has {has}, and this is banco {banco.__version__}"
+                raise InputError(cause, "Install the same version on every worker.", "scheduler")
 
-    _wait_for_a_worker(client)
-    for worker, found in client.run(version, on_error="ignore").items():
-        if found != version():
-            cause = f"the worker at {worker} has {found}, and this is {version()}"
-            raise InputError(cause, "Install the same version on every worker.", "scheduler")
+
+def _threads(client: Any) -> int:
+    """Of all workers together."""
+    try:
+        return sum(client.nthreads(callback_timeout=WAIT_SECONDS).values())
+    except TimeoutError:
+        cause = f"the scheduler has not answered for {WAIT_SECONDS} s"
+        raise BancoError(cause, f"Start it again. {_RESUME}", "scheduler") from None
 
 
 def _wait_for_a_worker(client: Any) -> None:
+    """An adaptive cluster may be waiting its turn in a queue, for however long."""
+    adaptive = getattr(client.cluster, "_adaptive", None) is not None
     deadline = time.monotonic() + WAIT_SECONDS
-    while not client.nthreads():
-        if time.monotonic() > deadline:
+    while not _threads(client):
+        progress.check()
+        if time.monotonic() > deadline and not adaptive:
             cause = f"the scheduler has had no workers for {WAIT_SECONDS} s"
             raise BancoError(cause, f"Start one with `dask worker {client.scheduler.address}`.", "scheduler")
         time.sleep(0.2)
+    _check_workers(client)
 
 
 def on_cluster(client: Any, job: Job, blocks: range) -> Generator[Tally, None, None]:
     """A task can be run again from its inputs, so a worker that dies costs only time."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
+    with without_warnings("Sending large graph"):
         sent = client.submit(pickle.loads, pickle.dumps(job), pure=False)
     tasks = (
         client.submit(_run_blocks, sent, blocks[start : start + BLOCKS_A_TASK], banco.__version__, pure=False)
         for start in range(0, len(blocks), BLOCKS_A_TASK)
     )
     try:
-        for task in ahead(tasks, lambda: 4 + 3 * sum(client.nthreads().values())):
+        for task in ahead(tasks, lambda: 4 + 3 * _threads(client)):
             yield from _result(client, task)
-    except BancoError:
+    except (BancoError, progress.Cancelled):
         raise
     except Exception as error:
-        remedy = "Check the scheduler and the workers' logs. With --checkpoint, a new run goes on from here."
+        remedy = f"Check the scheduler and the workers' logs. {_RESUME}"
         raise BancoError(f"the cluster failed: {error!r:.300}", remedy, "scheduler") from None
 
 
 def _result(client: Any, task: Any) -> list[Tally]:
     while True:
         try:
-            tallies: list[Tally] = task.result(timeout=2)
+            tallies: list[Tally] = task.result(timeout=POLL_SECONDS)
             return tallies
         except TimeoutError:
-            _wait_for_a_worker(client)
+            progress.check()
+            if not _threads(client):
+                _wait_for_a_worker(client)
 
 
 def _run_blocks(job: Job, blocks: range, version: str) -> list[Tally]:
