@@ -250,3 +250,10 @@ def test_doubtful_tags_are_called_out_before_the_dealing(cli, monkeypatch):
 
     monkeypatch.setattr(CountedRounds, "prepare", never)
     assert "no 2, 3, 4, 5, 6" in cli("count", "skat-poker", "--tags", "hi-lo").err
+
+
+def test_a_jackpot_that_the_run_may_have_missed_is_called_out():
+    run = {"tags": "A=0", "trigger": 0, "rounds": 20_000, "seed": 1}
+    assert count("pair-plus", **run).notes == ()
+    rare = banco.load_game("lucky-lucky", {"deck.copies": 3, "pays.suited 777": 10**5})
+    assert "top award" in count(rare, **run).notes[0]

@@ -12,7 +12,7 @@ from banco.results.count import Counting
 from banco.ruin.analysis import ruin_chance
 from banco.rules.terms import Terms
 
-SECONDS = 10  # for each of the three figures, past which the wins are moved to a coarser grid
+SECONDS = 3  # for each of the three figures, past which the wins are moved to a coarser grid
 
 Chances = Mapping[Fraction, Fraction]
 

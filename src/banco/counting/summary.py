@@ -11,10 +11,10 @@ from banco.counting.ledger import ANY, BET_ON, DEALT, STAKED, WON
 from banco.counting.tags import Tags
 from banco.results.count import AtCount, Counting
 from banco.rules.game import Game
+from banco.simulation.estimates import Interval
 from banco.simulation.jobs import Tally
 from banco.simulation.tallies import Floats
 
-_UNBALANCED = "These tags are unbalanced, so everything goes by the running count, from 0, and not by the true count."
 _LINE = [ledger.NET, ledger.ROUNDS, ledger.SHOE_NET_2, ledger.SHOE_NET_ROUNDS, ledger.SHOE_ROUNDS_2, ledger.SHOES]
 
 
@@ -56,8 +56,18 @@ def summarise(game: Game, tags: Tags, job: CountedRounds, tally: Tally, training
         standard_deviation=math.sqrt(variance),
         n0=float(variance / mean**2) if mean > 0 else None,
         score=float(10**6 * mean**2 / variance) if mean > 0 and variance else None,
-        notes=tags.notes if job.shoe.balanced else (*tags.notes, _UNBALANCED),
+        notes=(*tags.notes, *_notes(job, rounds, win)),
     )
+
+
+def _notes(job: CountedRounds, rounds: int, win: Interval) -> Iterator[str]:
+    if not job.shoe.balanced:
+        yield "These tags are unbalanced, so everything goes by the running count, from 0, and not by the true count."
+    # No interval can allow for a jackpot that the run has not seen.
+    middle, _, high = win
+    jackpot = 100 * job.dealer.largest * max(job.ramp.bets) / rounds
+    if high is not None and 0 < high - middle < 2 * jackpot:
+        yield "The top award is too rare for so short a run, so the intervals may be too narrow. Deal more rounds."
 
 
 def _won_over(total: int, shoes: int, products: Floats) -> Ratio:
