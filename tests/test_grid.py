@@ -5,50 +5,82 @@ import io
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 import banco
 from banco.cli.main import COMMANDS
+from banco.kinds import kind_of
 from banco.results.odds import net_chances
 from banco.rules.sources import built_in_names
 
 GAMES = built_in_names()
+# These take seconds to solve, so they get a short deck that still has the cards that their rules name.
+LARGE = ("caribbean-stud", "four-card-poker", "casino-holdem", "ultimate-texas-holdem")
+SHORT_DECK = "deck.ranks=2-5 K-A"
+# The slow commands' other forms are tried on a few games, which cover every kind.
+SLOW = ("report", "strategy", "effects", "count", "tune")
+FEW = ("pair-plus", "simple-poker", "blackjack-duel", "jacks-or-better", "casino-war")
 
 
-def arguments_for(command, game):
+def loaded(name):
+    return banco.load_game(name, [SHORT_DECK] if name in LARGE else [])
+
+
+@cache
+def odds_of(name):
+    return banco.odds(loaded(name), distribution=True)
+
+
+def first_decision(game):
+    """The arguments of `advise` for the first decision of a seeded match."""
+    asked = []
+    banco.play(game, seed=1, choose=lambda advice: asked.append(advice))
+    (advice,) = asked
+    return [" ".join(map(str, advice.cards)), *(["--up", advice.up] if advice.up else [])]
+
+
+def arguments_for(command, name, game):
     size = game.outline.cards or 2
     cards = [str(card) for card in banco.shuffle(game, seed=1).cards]
     first, second = " ".join(cards[:size]), " ".join(cards[size : 2 * size])
     if command == "tune":  # an edge that can be had: the present one
-        return ["--edge", f"{100 * (banco.odds(game).house_edge or 0):.3f}%"]
+        wager = ["--wager", game.outline.wagers[0]] if game.outline.wagers else []
+        return ["--edge", f"{100 * (odds_of(name).house_edge or 0):.3f}%", *wager]
+    if command == "advise":
+        return first_decision(game) if kind_of(game).has_decisions else [first]
     return {
-        "compare": ["pair-plus"],
         "play": ["--rounds", 5],
         "rate": [first],
         "judge": [first, second],
-        "advise": [first] + ([] if game.outline.cards else ["--up", cards[size]]),
+        "compare": ["pair-plus", "deck.ranks=2-A"],
         "risk": ["--player", 10, "--bank", 10, "--rounds", 50],
         "simulate": ["--rounds", 1000],
-        "report": ["-o", "report.xlsx", "--rounds", 50],
+        "count": ["--rounds", 1000, "--tags", "A=-1 2=1", "--trigger", 1, "--cut", "25%"],
+        "report": ["-o", "report.xlsx", "--rounds", 50, "--sample", "10k"],
     }.get(command, [])
 
 
 def why_not(command, game):
     """Words of the refusal, where the question has no meaning."""
-    if command in ("advise", "strategy") and game.kind in ("paytable", "showdown"):
+    if command in ("advise", "strategy") and not kind_of(game).has_decisions:
         return "no decisions"
-    if command in ("play", "risk", "tune") and game.kind == "paytable" and game.rules.nets is None:
+    if command in ("play", "risk", "tune", "effects", "count") and game.kind == "paytable" and game.rules.nets is None:
         return "--set kind=showdown"
+    if command in ("effects", "count") and game.kind in ("draw", "showdown"):
+        return "no cards to count"
+    if command in ("rate", "judge") and game.kind == "table" and game.rules.hands is None:
+        return "no `hands` to rate by"
     return "pay" if command == "tune" and game.kind in ("showdown", "blackjack") else None
 
 
-@pytest.mark.parametrize("command", [command for command in COMMANDS if command not in ("games", "convert")])
+@pytest.mark.parametrize("command", [command for command in COMMANDS if command not in ("games", "convert", "serve")])
 @pytest.mark.parametrize("name", GAMES)
 def test_each_cell_works_or_says_why_not(cli, name, command):
-    game = banco.load_game(name)
-    line = [command, name, *arguments_for(command, game)]
+    game = loaded(name)
+    line = [command, name, *arguments_for(command, name, game), *(["--set", SHORT_DECK] if name in LARGE else [])]
     if words := why_not(command, game):
         ran = cli(*line)
         assert (ran.status, ran.out) == (2, "")
@@ -57,13 +89,7 @@ def test_each_cell_works_or_says_why_not(cli, name, command):
     assert cli(*line, "--json").json
     if command == "report":
         assert Path("report.xlsx").stat().st_size > 2000
-    # The slow commands' other forms are tried on a few games, which cover every kind.
-    if command not in ("report", "strategy") or name in (
-        "pair-plus",
-        "simple-poker",
-        "blackjack-duel",
-        "jacks-or-better",
-    ):
+    if command not in SLOW or name in FEW:
         assert cli(*line, "--notation", "de").out.count("\n") >= 2
         header, *rows = csv.reader(io.StringIO(cli(*line, "--csv").out))
         assert {len(row) for row in rows} == {len(header)}
@@ -71,13 +97,18 @@ def test_each_cell_works_or_says_why_not(cli, name, command):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_counts_add_up(name):
-    game = banco.load_game(name)
-    odds, deals = banco.odds(game, distribution=True), math.comb(game.deck.size, game.outline.cards)
+    odds = odds_of(name)
+    deck, size = odds.game.deck, odds.game.outline.cards
     assert sum(outcome.probability for outcome in odds.outcomes) == pytest.approx(1, abs=1e-12)
-    if game.outline.cards:
-        draws = [math.comb(game.deck.size - game.outline.cards, drawn) for drawn in range(game.outline.cards + 1)]
-        per_deal = {"paytable": 1, "showdown": draws[-1], "draw": math.lcm(*draws)}[game.kind]
-        assert sum(outcome.count for outcome in odds.outcomes) == odds.total == deals * per_deal
+    if odds.total:
+        assert sum(outcome.count for outcome in odds.outcomes) == odds.total
+    if size:
+        draws = [math.comb(deck.size - size, drawn) for drawn in range(size + 1)]
+        per_deal = {"paytable": 1, "showdown": draws[-1], "draw": math.lcm(*draws)}[odds.game.kind]
+        assert odds.total == math.comb(deck.size, size) * per_deal
+    if odds.wagers:
+        assert sum(wager.placed * wager.ev_exact for wager in odds.wagers) == odds.ev_exact
+        assert all(sum(line.staked * line.pays for line in wager.lines) == wager.ev_exact for wager in odds.wagers)
     if odds.ev is not None:
         assert float(sum(net * chance for net, chance in net_chances(odds).items())) == pytest.approx(odds.ev, abs=1e-9)
         assert odds.win + odds.push + odds.lose == pytest.approx(1)
@@ -85,22 +116,26 @@ def test_counts_add_up(name):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_simulation_fits_the_exact_odds(name):
-    assert banco.simulate(name, rounds="8M", seed=1).p_value > 1e-4
+    dealt = banco.simulate(loaded(name), rounds="8M", seed=1)
+    assert dealt.p_value > 1e-4
+    for line in (line for wager in dealt.wagers or () for line in wager.lines):
+        assert abs(line.count - line.expected) <= 5 * math.sqrt(line.expected) + (3 if line.expected else 0)
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_money_and_cards_are_conserved(name):
-    game = banco.load_game(name)
+    game = loaded(name)
     if game.kind == "paytable" and game.rules.nets is None:
         game = banco.load_game(game, {"kind": "showdown"})
-    stock = Counter(banco.shuffle(game, seed=1).cards)
+    stock, stake = Counter(banco.shuffle(game, seed=1).cards), game.outline.stake
     for seed in range(5):
         match, player = banco.play(game, player="7.5", bank=12, rounds=60, seed=seed), Fraction(15, 2)
         for number, played in enumerate(match.rounds, 1):
-            assert 1 <= player < 19.5
+            assert stake <= player < 19.5
             player += played.net
             assert (played.round, played.player, played.bank) == (number, player, Fraction(39, 2) - player)
             assert 0 <= player <= 19.5
-            assert Counter(played.cards + (played.bank_cards or ())) <= stock
-        assert match.end == ("player broke" if player < 1 else "bank broke" if player == 19.5 else "round limit")
+            dealt = sum(played.piles.values(), ()) if played.piles else played.cards + (played.bank_cards or ())
+            assert Counter(dealt) <= stock
+        assert match.end == ("player broke" if player < stake else "bank broke" if player == 19.5 else "round limit")
         assert match.end != "round limit" or len(match.rounds) == 60

@@ -14,14 +14,14 @@ from banco.cores import side_by_side
 from banco.kinds import kind_of
 from banco.kinds.base import Question
 from banco.kinds.blackjack.exact import solution
-from banco.kinds.draw import solver
+from banco.kinds.draw.solution import DrawSolution
 from banco.store import Store
 
 SMALL_DRAW = banco.load_game("jacks-or-better", {"deck.ranks": "T-A", "deck.suits": ["c", "d", "h"]})
 
 
 @pytest.mark.parametrize(
-    ("game", "module", "name"), [("blackjack", solution, "solve"), (SMALL_DRAW, solver.Solver, "__init__")]
+    ("game", "module", "name"), [("blackjack", solution, "solve"), (SMALL_DRAW, DrawSolution, "__init__")]
 )
 def test_a_report_solves_its_game_once(monkeypatch, game, module, name):
     calls, solve = [], getattr(module, name)

@@ -16,6 +16,7 @@ from report_games import HOSTILE, KINDS, WITH_DECISIONS, hostile_game, report_of
 import banco
 from banco.kinds import kind_of
 from banco.present.words import deck_in_words, row_in_words
+from banco.results.odds import round_outcomes
 from banco.rules.command_line import game_words, shell_line
 
 QUICK = ("--sample", "1000", "--rounds", "20")
@@ -55,7 +56,9 @@ def test_each_kind_has_the_parts_that_apply(kind):
     assert (b"<em>estimated</em>" in page) == (not all(point.exact for point in report.ruin_by_bankroll))
     assert (b"<em>estimated</em>" in page) == (kind == "splits")
     assert page.count(b"<svg") == (1 if kind == "no pays" else 6)
-    assert {hits.name for hits in report.simulation.outcomes if hits.count} <= {o.name for o in report.odds.outcomes}
+    assert {hits.name for hits in report.simulation.outcomes if hits.count} <= {
+        o.name for o in round_outcomes(report.odds)
+    }
     assert json.loads(json.dumps(report.to_dict(), allow_nan=False))["house_edge"] == report.house_edge
 
 
