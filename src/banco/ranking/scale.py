@@ -8,7 +8,7 @@ from numba import uint16 as u16
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.jit import inlined, kernel
+from banco.jit import kernel
 
 # One sum over a hand's cards holds the number of its ranks, and above that a counter for each suiting. A counter starts
 # so high that its top bit is set once the hand has enough cards inside.
@@ -16,6 +16,9 @@ NUMBER_BITS, COUNTER_BITS, MOST_SUITINGS = 24, 5, 8
 _NUMBER = 2**NUMBER_BITS - 1
 _ENOUGH = 2 ** (COUNTER_BITS - 1)
 _TOP_BITS = sum(_ENOUGH << NUMBER_BITS + COUNTER_BITS * suiting for suiting in range(MOST_SUITINGS))
+# For one suiting, another sum holds the number of the ranks outside, that of those inside, and how many are inside.
+_INSIDE, _TAKEN = NUMBER_BITS, 2 * NUMBER_BITS
+_WIDTH = 1024  # hands whose sums stay in the first-level cache
 
 Cards = NDArray[np.int16]
 Levels = NDArray[np.uint32]
@@ -25,8 +28,9 @@ Tables = tuple[NDArray[np.uint32], NDArray[np.int64], Levels]  # a StrengthTable
 
 @dataclass(frozen=True, eq=False)
 class Scale:
+    start: np.uint64
     terms: Sums  # [place, card]
-    start: int
+    suited_terms: Sums  # [suiting, place, cards inside so far, card]
     tables: Tables
 
     @classmethod
@@ -41,41 +45,54 @@ class Scale:
         """`inside[suiting, card]`, and `terms[place, rank]` from `numbering`."""
         ones = [1 << NUMBER_BITS + COUNTER_BITS * suiting for suiting in range(len(least))]
         start = sum(one * (_ENOUGH - cards) for one, cards in zip(ones, least, strict=True))
-        counted = np.array(ones, np.uint64) @ inside
-        return cls(np.ascontiguousarray(terms[:, ranks].astype(np.uint64) + counted), start, tables)
+        by_card, places = terms[:, ranks].astype(np.uint64, order="C"), np.arange(len(terms))
+        if_inside, if_outside = (by_card << _INSIDE) + (1 << _TAKEN), by_card[places[:, None] - places]
+        suited = np.ascontiguousarray(np.where(inside[:, None, None, :], if_inside, if_outside))
+        return cls(np.uint64(start), by_card + np.array(ones, np.uint64) @ inside, suited, tables)
 
     def levels(self, cards: Cards) -> Levels:
         """The level of each hand. `cards[place, hand]` ascends with the place."""
         levels = np.empty(cards.shape[1], np.uint32)
-        _look_up(cards, self.terms, u64(self.start), *self.tables, levels)
+        _look_up(cards, self.start, self.terms, self.suited_terms, *self.tables, levels)
         return levels
 
 
 @kernel
 def _look_up(
-    cards: Cards, terms: Sums, start: int, entries: Levels, lines: NDArray[np.int64], of_rating: Levels, levels: Levels
+    cards: Cards,
+    start: np.uint64,
+    terms: Sums,
+    suited_terms: Sums,
+    entries: Levels,
+    lines: NDArray[np.int64],
+    level_of: Levels,
+    levels: Levels,
 ) -> None:
-    for hand in range(len(levels)):
-        total = start
+    """Every loop runs across many hands, and lists those that need more work without branching on them."""
+    sums, parts, ratings = np.empty(_WIDTH, np.uint64), np.empty(_WIDTH, np.uint64), np.empty(_WIDTH, np.uint32)
+    suited, chosen = np.empty(_WIDTH, np.uint16), np.empty(_WIDTH, np.uint16)
+    for first in range(u64(0), u64(len(levels)), u64(_WIDTH)):
+        width = min(u64(_WIDTH), u64(len(levels)) - first)
+        for hand in range(width):
+            sums[hand] = start
         for place in range(len(cards)):
-            total += terms[place, u16(cards[place, hand])]
-        rating = entries[total & u64(_NUMBER)]
-        if total & u64(_TOP_BITS):
-            for suiting in range(len(lines)):
-                shift = u64(NUMBER_BITS + COUNTER_BITS * suiting)
-                if total >> shift & u64(_ENOUGH):
-                    inside, outside = _numbers(cards, hand, terms, shift)
-                    rating = max(rating, entries[u64(lines[suiting, inside]) + outside])
-        levels[hand] = of_rating[rating]
-
-
-@inlined
-def _numbers(cards: Cards, hand: int, terms: Sums, shift: int) -> tuple[int, int]:
-    """Of the hand's ranks inside the suiting whose counter is at `shift`, and of those outside it."""
-    inside = outside = taken = u64(0)
-    for place in range(len(cards)):
-        card = u16(cards[place, hand])
-        within = terms[0, card] >> shift & u64(1)
-        term = terms[taken if within else u64(place) - taken, card] & u64(_NUMBER)
-        inside, outside, taken = inside + term * within, outside + term * (u64(1) - within), taken + within
-    return inside, outside
+            for hand in range(width):
+                sums[hand] += terms[place, u16(cards[place, first + hand])]
+        any_suited = u64(0)
+        for hand in range(width):
+            ratings[hand], suited[any_suited] = entries[sums[hand] & u64(_NUMBER)], hand
+            any_suited += u64(sums[hand] & u64(_TOP_BITS) != 0)
+        for suiting in range(len(suited_terms)):
+            count, top_bit = u64(0), u64(NUMBER_BITS + COUNTER_BITS * (suiting + 1) - 1)
+            for at in range(any_suited):
+                chosen[count], parts[count] = suited[at], 0
+                count += sums[suited[at]] >> top_bit & u64(1)
+            for place in range(len(cards)):
+                for at in range(count):
+                    card = u16(cards[place, first + chosen[at]])
+                    parts[at] += suited_terms[suiting, place, parts[at] >> u64(_TAKEN), card]
+            for at in range(count):
+                entry = u64(lines[suiting, parts[at] >> u64(_INSIDE) & u64(_NUMBER)]) + (parts[at] & u64(_NUMBER))
+                ratings[chosen[at]] = max(ratings[chosen[at]], entries[entry])
+        for hand in range(width):
+            levels[first + hand] = level_of[ratings[hand]]

@@ -30,7 +30,9 @@ def some_round(start, deck, dice):
     dice.shuffle(left)
     while position.due or position.deciding:
         yield position
-        position = (position.take(left.pop()) if position.due else position.make(dice.choice(position.offered))).unseen()
+        position = (
+            position.take(left.pop()) if position.due else position.make(dice.choice(position.offered))
+        ).unseen()
 
 
 def check(start, deck, dice):

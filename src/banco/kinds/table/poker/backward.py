@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banco import progress
-from banco.cores import side_by_side
-from banco.kinds.table.poker.layers import SMALL_LAYER, spans
+from banco.kinds.table.poker.layers import SMALL_LAYER, in_spans
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.plan import CLOSED, Fork, Policy
 from banco.kinds.table.poker.workings import Workings
@@ -105,5 +104,4 @@ def _improve(
             better &= offered.take(fork.facts[span])
         best[span], chosen[span] = np.where(better, values[span], best[span]), np.where(better, move, chosen[span])
 
-    for _ in side_by_side(run, spans(len(best))):
-        progress.check()
+    in_spans(run, len(best))

@@ -1,7 +1,7 @@
 """How the rounds end, in every situation of the last layer."""
 
 from collections.abc import Iterator
-from math import comb
+from math import comb, prod
 from typing import Any
 
 import numpy as np
@@ -11,14 +11,15 @@ from banco import progress
 from banco.cores import side_by_side
 from banco.jit import kernel
 from banco.kinds.table.language.terms import Reading
-from banco.kinds.table.poker.facts import Example, Facts, Surveyor, common_order
+from banco.kinds.table.poker.codes import common_order
+from banco.kinds.table.poker.facts import Example, Facts, Surveyor
 from banco.kinds.table.poker.gauges import HandGauge
 from banco.kinds.table.poker.growth import Layers
-from banco.kinds.table.poker.layers import SPAN, Block, spans
+from banco.kinds.table.poker.layers import SPAN, Block, in_spans
 from banco.kinds.table.poker.limits import Budget, require
 from banco.kinds.table.poker.looks import Looks
 from banco.kinds.table.poker.orbits import Numbers
-from banco.kinds.table.poker.sweep import ABOVE, BELOW, LEVEL, SIDES, Cells, count_bank
+from banco.kinds.table.poker.sweep import ABOVE, BELOW, LEVEL, MOST_HANDS, SIDES, Cells, count_bank
 
 Values = dict[Reading, Any]
 
@@ -26,7 +27,7 @@ Values = dict[Reading, Any]
 class Ends:
     """A situation has a *fact*, from its own cards, and counts the bank's hands in *cells*. The two settle a round.
 
-    Without a duel, a situation has one cell, which holds 1.
+    A cell is a code of the bank's and a side. Without a duel, a situation's first cell holds 1.
     """
 
     def __init__(self, layers: Layers, budget: Budget) -> None:
@@ -36,14 +37,14 @@ class Ends:
         self._own = Surveyor(shape.last_looks, layers.alphabet, layer, shape.inner, layer.inner_cards)
         self._banks = Surveyor(looks, layers.alphabet, layer, bank, shape.bank_cards)
         self.deals = comb(layers.alphabet.deck.size - len(shape.cards), shape.bank_cards)  # of the bank's cards
-        require(comb(layers.alphabet.deck.size, max(shape.bank_cards, layer.inner_cards)) < 2**40)
-        self.width = SIDES * self._banks.coder.span if shape.duel else 1
+        require(comb(layers.alphabet.deck.size, max(shape.bank_cards, layer.inner_cards)) < MOST_HANDS)
+        self._cell_shape = self._banks.coder.span, SIDES
+        self._orders = list(common_order(shape.duel.mine, shape.duel.theirs)) if shape.duel else []
         self._type = np.promote_types(np.min_scalar_type(self.deals), np.uint16)
         subsets = sum(comb(shape.bank_cards, size) for size in range(layer.inner_cards + 1))
-        asking = layer.size * (60 + 2**layer.inner_cards * (6 + self.width / 2))
-        budget.spend(
-            asking + layer.hands(shape.bank_cards) * (60 + 10 * subsets), layer.size * self.width * self._type.itemsize
-        )
+        budget.spend(layer.hands(shape.bank_cards) * (40 + 8 * subsets), 0)
+        asking = 40 + 2**layer.inner_cards * (4 + prod(self._cell_shape) / 2)
+        budget.spend(layer.size * asking, layer.size * prod(self._cell_shape) * self._type.itemsize)
 
     def count(self) -> list[list[Values | None]]:
         """The long part, which the other methods need.
@@ -51,7 +52,7 @@ class Ends:
         It returns, for each fact and cell, readings that settle it, or None if the cell is always empty.
         """
         layer, own, banks = self._layer, dict[int, Example](), dict[int, Example]()
-        codes, self._cells = np.empty(layer.size, np.uint16), np.zeros((layer.size, self.width), self._type)
+        codes, self._cells = np.empty(layer.size, np.uint16), np.zeros((layer.size, *self._cell_shape), self._type)
         with progress.track("Comparing hands", layer.size) as advance:
             blocks = layer.blocks(self._shape.bank_cards)
             for block, own_examples, banks_examples in side_by_side(lambda block: self._count(block, codes), blocks):
@@ -63,11 +64,9 @@ class Ends:
 
     def values(self, nets: Numbers) -> Numbers:
         """For each situation, the sum of `nets[fact, cell]` over the bank's hands."""
-        values = np.empty(self._layer.size, np.int64)
-        for _ in side_by_side(
-            lambda s: _weigh(self._facts.of_situation[s], self._cells[s], nets, values[s]), spans(self._layer.size)
-        ):
-            progress.check()
+        values, nets = np.empty(self._layer.size, np.int64), nets.reshape(-1, *self._cell_shape)
+        facts, cells = self._facts.of_situation, self._cells
+        in_spans(lambda span: _weigh(facts[span], cells[span], nets, values[span]), len(values))
         return values
 
     def tally(self, counts: Numbers) -> NDArray[np.object_]:
@@ -75,32 +74,31 @@ class Ends:
         bits = 63 - (self.deals * SPAN).bit_length()  # a count is taken so many bits at a time, lest a sum overflow
 
         def run(span: slice) -> NDArray[np.object_]:
-            found = np.zeros((len(self._facts.examples), self.width), object)
+            found = np.zeros((len(self._facts.examples), *self._cell_shape), object)
             for shift in range(0, int(counts[span].max()).bit_length(), bits):
                 sums = np.zeros(found.shape, np.int64)
                 _tally(self._facts.of_situation[span], self._cells[span], counts[span], shift, 2**bits - 1, sums)
                 found += sums.astype(object) << shift
             return found
 
-        return np.asarray(sum(side_by_side(run, spans(self._layer.size))))
+        return np.reshape(sum(in_spans(run, len(counts))), (len(self._facts.examples), -1))
 
     def _count(self, block: Block, codes: NDArray[np.uint16]) -> tuple[Block, dict[int, Example], dict[int, Example]]:
         own, duel, cells = self._own.survey(block), self._shape.duel, self._cells[block.situations]
         codes[block.situations] = own.codes.ravel()
         if duel is None:
-            cells[:] = 1
+            cells[:, 0, 0] = 1
             return block, own.examples, {}
-        banks, orders = self._banks.survey(block), common_order(duel.mine, duel.theirs)
-        mine = np.broadcast_to(orders[0].take(own.levels[duel.mine]), own.codes.shape)
-        theirs = np.broadcast_to(orders[1].take(banks.levels[duel.theirs]), banks.codes.shape)
+        banks = self._banks.survey(block)
+        mine, theirs = self._orders[0].take(own.levels[duel.mine]), self._orders[1].take(banks.levels[duel.theirs])
         sizes = self._layer.inner_cards, self._shape.bank_cards
-        count_bank(block, sizes, mine, theirs, banks.codes, self.deals, cells.reshape(*mine.shape, -1))
+        count_bank(block, sizes, mine, theirs, banks.codes, cells.reshape(*mine.shape, *self._cell_shape))
         return block, own.examples, banks.examples
 
     def _readings(self, own: Example, banks: dict[int, Example]) -> Iterator[Values | None]:
         values, duel = self._own.coder.values(own), self._shape.duel
         if duel is None:
-            yield values
+            yield from [values, None, None]
             return
         mine, theirs = duel.mine, duel.theirs
         assert isinstance(mine.gauge, HandGauge) and isinstance(theirs.gauge, HandGauge)
@@ -120,17 +118,19 @@ class Ends:
 
 @kernel
 def _weigh(facts: NDArray[np.uint16], cells: Cells, nets: Numbers, values: Numbers) -> None:
-    for situation in range(len(facts)):
-        value, fact = 0, facts[situation]
-        for cell in range(cells.shape[1]):
-            value += np.int64(cells[situation, cell]) * nets[fact, cell]
-        values[situation] = value
+    values[:] = 0
+    for code in range(cells.shape[1]):
+        for situation in range(len(facts)):
+            fact, value = facts[situation], 0
+            for side in range(SIDES):
+                value += np.int64(cells[situation, code, side]) * nets[fact, code, side]
+            values[situation] += value
 
 
 @kernel
 def _tally(facts: NDArray[np.uint16], cells: Cells, counts: Numbers, shift: int, mask: int, sums: Numbers) -> None:
-    for situation in range(len(facts)):
-        count, fact = counts[situation] >> shift & mask, facts[situation]
-        if count:
-            for cell in range(cells.shape[1]):
-                sums[fact, cell] += count * np.int64(cells[situation, cell])
+    for code in range(cells.shape[1]):
+        for situation in range(len(facts)):
+            count, fact = counts[situation] >> shift & mask, facts[situation]
+            for side in range(SIDES):
+                sums[fact, code, side] += count * np.int64(cells[situation, code, side])

@@ -1,19 +1,14 @@
-"""All that conditions can tell of some looks, as one number: the band of each, and the order of each pair."""
+"""The codes of some looks in every situation of a layer."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from math import prod
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from banco.cards.deck import Deck
-from banco.kinds.table.language.plain import Evaluator
-from banco.kinds.table.language.terms import Reading
 from banco.kinds.table.poker.alphabet import Alphabet, Symbols
-from banco.kinds.table.poker.gauges import HandGauge
+from banco.kinds.table.poker.codes import Coder
 from banco.kinds.table.poker.layers import Block, Layer
 from banco.kinds.table.poker.limits import require
 from banco.kinds.table.poker.looks import Look, Looks, Lot
@@ -22,60 +17,14 @@ from banco.simulation import lanes
 
 MOST_CODES = 2**16
 
-Codes = NDArray[np.int64]
 Example = tuple[int, ...]  # a level for each look
-
-
-class StandIn(Evaluator):
-    """Evaluates conditions for cards of which only the readings are known."""
-
-    def __init__(self, deck: Deck, values: Mapping[Reading, Any], bets: Mapping[str, Fraction]) -> None:
-        super().__init__(deck, {}, bets)
-        self._values = values
-
-    def read(self, reading: Reading) -> Any:
-        return self._values[reading]
-
-
-class Coder:
-    """Turns levels into codes below `span`. Cards that have one code meet the same conditions."""
-
-    def __init__(self, looks: Looks) -> None:
-        self.looks, self._digits, step = looks, [], 3 ** len(looks.pairs)
-        bands = [int(look.gauge.bands.max()) + 1 for look in looks.each]
-        self.span = step * prod(bands)
-        require(self.span < 2**62)
-        for look, count in zip(looks.each, bands, strict=True):
-            self._digits.append(look.gauge.bands.astype(np.int64) * step)
-            step *= count
-        self._orders = [common_order(*pair) for pair in looks.pairs]
-
-    def codes(self, levels: Mapping[Look, Levels], shape: tuple[int, ...]) -> Codes:
-        codes = np.zeros(shape, np.int64)
-        for (one, other), (ones, others) in zip(self.looks.pairs, self._orders, strict=True):
-            codes *= 3
-            codes += np.sign(ones.take(levels[one]) - others.take(levels[other])) + 1
-        for look, digits in zip(self.looks.each, self._digits, strict=True):
-            codes += digits.take(levels[look])
-        return codes
-
-    def values(self, example: Iterable[int]) -> dict[Reading, Any]:
-        return {look.reading: look.gauge.value(level) for look, level in zip(self.looks.each, example, strict=True)}
-
-
-def common_order(one: Look, other: Look) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """For each level of two hands, its place among the levels of both."""
-    assert isinstance(one.gauge, HandGauge) and isinstance(other.gauge, HandGauge)
-    ones, others = one.gauge.table.strengths, other.gauge.table.strengths
-    both = np.union1d(ones, others)
-    return np.searchsorted(both, ones).astype(np.int32), np.searchsorted(both, others).astype(np.int32)
 
 
 @dataclass(frozen=True)
 class Survey:
     """Of a block of situations."""
 
-    levels: dict[Look, Levels]  # each broadcasts to [line, column]
+    levels: dict[Look, Levels]  # [line, column]
     codes: NDArray[np.uint16]  # [line, column]
     examples: dict[int, Example]  # for each code that occurs
 
@@ -90,14 +39,14 @@ class Surveyor:
 
     def survey(self, block: Block) -> Survey:
         shape = len(block.outers), block.orbits.count(self._cards)
-        levels = {look: self._levels(look, block) for look in self._scales}
-        codes = self.coder.codes(levels, shape)
+        levels = {look: np.broadcast_to(self._levels(look, block), shape).copy() for look in self._scales}
+        codes = self.coder.codes(levels, prod(shape))
         places = np.full(self.coder.span, -1)
-        places[codes.ravel()] = np.arange(codes.size)
+        places[codes] = np.arange(codes.size)
         met = np.flatnonzero(places >= 0)
-        found = [np.broadcast_to(some, shape).flat[places[met]].tolist() for some in levels.values()]
+        found = [some.flat[places[met]].tolist() for some in levels.values()]
         examples = {code: tuple(some[at] for some in found) for at, code in enumerate(met.tolist())}
-        return Survey(levels, codes.astype(np.uint16), examples)
+        return Survey(levels, codes.astype(np.uint16).reshape(shape), examples)
 
     def _levels(self, look: Look, block: Block) -> Levels:
         """A look that reads only the outer hand, or only the other, is made once for each."""

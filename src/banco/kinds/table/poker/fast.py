@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from banco.cards.deck import Deck
 from banco.kinds.table.poker import answers
+from banco.kinds.table.poker.dealer import PokerDealer, PokerShoePlayer
 from banco.kinds.table.poker.limits import Unsuited
 from banco.kinds.table.poker.looks import lots_left
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.solution import Solution
-from banco.simulation.dealer import NetDealer
 
 
 def solve(start: Position, deck: Deck, seconds: float) -> PokerSolution | None:
@@ -27,11 +27,15 @@ def solve(start: Position, deck: Deck, seconds: float) -> PokerSolution | None:
         return None
 
 
-def dealer(rules: TableRules, solution: Callable[[], Solution]) -> NetDealer | None:
+def dealer(rules: TableRules, solution: Callable[[], Solution]) -> PokerDealer | None:
     """`solution` gives best play from the opening, and is asked only if the game has moves."""
-    from banco.kinds.table.poker.dealer import PokerDealer
-
     try:
         return PokerDealer(rules, solution)
     except Unsuited:
         return None
+
+
+def player(rules: TableRules, solution: Callable[[], Solution]) -> PokerShoePlayer | None:
+    """The same rounds as `dealer` plays, from shoes that are already shuffled."""
+    found = dealer(rules, solution)
+    return PokerShoePlayer(found) if found else None

@@ -13,9 +13,12 @@ from banco.jit import kernel
 from banco.kinds.table.poker.alphabet import Symbols
 from banco.kinds.table.poker.growth import Layers, Renamings
 from banco.kinds.table.poker.layers import Layer
-from banco.kinds.table.poker.links import Indexes
+from banco.kinds.table.poker.links import Indexes, Links
 from banco.kinds.table.poker.orbits import Numbers
 from banco.ranking.scale import Cards
+from banco.simulation.lanes import sort
+
+_TURN_BITS = 5  # enough for the number of a renaming
 
 
 class _Step(NamedTuple):
@@ -23,8 +26,7 @@ class _Step(NamedTuple):
 
     orbits_of: Indexes
     letters: Symbols  # [orbits, renaming, card]
-    lines: Indexes
-    renamings: Renamings
+    onward: NDArray[np.uint32]  # [line, letter]: the next line, and below that the renaming on the way there
 
 
 class _Columns(NamedTuple):
@@ -38,9 +40,20 @@ class _Columns(NamedTuple):
     starts: Numbers
 
 
-class Finder:
-    """A round follows the links card by card, and remembers the renaming that takes its suits to the layer's."""
+class Trail:
+    """Some rounds on their way. Each is on a line of a layer, by a renaming that takes its suits to the line's."""
 
+    def __init__(self, cards: Cards) -> None:
+        """`cards[place, round]` are the face-up ones."""
+        self.cards, self.depth = cards, 0
+        self.lines, self.renamings = np.zeros(cards.shape[1], np.int32), np.zeros(cards.shape[1], np.uint8)
+
+    def keep(self, rounds: NDArray[np.intp]) -> None:
+        self.cards = self.cards.take(rounds, axis=1)
+        self.lines, self.renamings = self.lines.take(rounds), self.renamings.take(rounds)
+
+
+class Finder:
     def __init__(self, layers: Layers, faces: NDArray[np.integer], depths: Collection[int]) -> None:
         """For the layers of these `depths`. Cards will be indexes into `faces`."""
         renamed = layers.alphabet.renamed
@@ -48,22 +61,23 @@ class Finder:
         numbers = {renaming.tobytes(): number for number, renaming in enumerate(renamed)}
         self._then = np.array([[numbers[then[one].tobytes()] for then in renamed] for one in renamed], np.uint8)
         self._inner = [place for place, lot in enumerate(layers.shape.cards) if lot in layers.shape.inner]
-        links = map(layers.links, range(max(depths, default=0)))
-        self._steps = [
-            _Step(one.parent.orbits_of, self._letters(one.parent), one.lines, one.renamings) for one in links
-        ]
+        self._steps = [self._step(layers.links(depth)) for depth in range(max(depths, default=0))]
         self._layers = {depth: self._columns(layers[depth]) for depth in depths}
 
-    def situations(self, cards: Cards) -> dict[int, Numbers]:
-        """By depth, for as many as `cards[place, round]` reach."""
-        lines, renamings, found = np.zeros(cards.shape[1], np.int32), np.zeros(cards.shape[1], np.uint8), {}
-        for depth in range(min(len(cards), len(self._steps)) + 1):
-            if depth:
-                _follow(self._steps[depth - 1], self._then, cards[depth - 1], lines, renamings)
-            if depth in self._layers:
-                inner, found[depth] = [place for place in self._inner if place < depth], np.empty(len(lines), np.int64)
-                _locate(self._layers[depth], cards[inner], lines, renamings, found[depth])
+    def situations(self, trail: Trail, depth: int) -> Numbers:
+        """Those of the trail's rounds at this depth, which it is moved on to."""
+        for place in range(trail.depth, depth):
+            if step := self._steps[place]:
+                _follow(step, self._then, trail.cards[place], trail.lines, trail.renamings)
+        trail.depth, found = depth, np.empty(len(trail.lines), np.int64)
+        inner = trail.cards[[place for place in self._inner if place < depth]]
+        _locate(self._layers[depth], inner, trail.lines, trail.renamings, found)
         return found
+
+    def _step(self, links: Links) -> _Step | None:
+        """None while there is no outer card, and so one line."""
+        onward = (links.lines << _TURN_BITS | links.renamings).astype(np.uint32)
+        return _Step(links.parent.orbits_of, self._letters(links.parent), onward) if links.child.owners else None
 
     def _letters(self, layer: Layer) -> Symbols:
         return np.ascontiguousarray([orbits.letters[self._symbols] for orbits in layer.orbits])
@@ -84,26 +98,29 @@ class Finder:
 @kernel
 def _follow(step: _Step, then: Renamings, cards: Cards, lines: Indexes, renamings: Renamings) -> None:
     """Move each round's line and renaming on by its next card. `then[first, second]` is two renamings as one."""
-    orbits_of, letters, onward, turns = step
+    orbits_of, letters, onward = step
+    for lane in range(len(cards)):  # a short loop lets many look-ups wait for the cache at once
+        line = u32(lines[lane])
+        lines[lane] = onward[line, u16(letters[u32(orbits_of[line]), renamings[lane], u16(cards[lane])])]
     for lane in range(len(cards)):
-        line, renaming = u32(lines[lane]), renamings[lane]
-        letter = u16(letters[u32(orbits_of[line]), renaming, u16(cards[lane])])
-        lines[lane], renamings[lane] = onward[line, letter], then[renaming, turns[line, letter]]
+        both = u32(lines[lane])
+        lines[lane], renamings[lane] = both >> _TURN_BITS, then[renamings[lane], both & u32(2**_TURN_BITS - 1)]
 
 
 @kernel
 def _locate(layer: _Columns, inner: Cards, lines: Indexes, renamings: Renamings, situations: Numbers) -> None:
+    """`inner[card, round]` is used up: it becomes the letters of each hand, ascending."""
     orbits_of, letters, terms, first_numbers, columns, starts = layer
-    hand = np.zeros(len(inner), np.int16)
+    orbits = np.empty(len(lines), np.uint32)
     for lane in range(len(lines)):
-        line = u32(lines[lane])
-        orbits = u32(orbits_of[line])
-        for card in range(len(hand)):
-            rising = letters[orbits, renamings[lane], u16(inner[card, lane])]
-            for place in range(card):
-                hand[place], rising = min(hand[place], rising), max(hand[place], rising)
-            hand[card] = rising
-        number = first_numbers[orbits]
-        for place in range(len(hand)):
-            number += terms[orbits, place, u16(hand[place])]
-        situations[lane] = starts[line] + columns[u64(number)]
+        orbits[lane] = orbits_of[u32(lines[lane])]
+        situations[lane] = first_numbers[orbits[lane]]
+    for place in range(len(inner)):
+        for lane in range(len(lines)):
+            inner[place, lane] = letters[orbits[lane], renamings[lane], u16(inner[place, lane])]
+    sort(inner)
+    for place in range(len(inner)):
+        for lane in range(len(lines)):
+            situations[lane] += terms[orbits[lane], place, u16(inner[place, lane])]
+    for lane in range(len(lines)):
+        situations[lane] = starts[u32(lines[lane])] + columns[u64(situations[lane])]

@@ -5,11 +5,13 @@ The last layer is by far the largest, so states pass through it one at a time.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from banco import progress
-from banco.kinds.table.poker.layers import SMALL_LAYER
+from banco.kinds.table.poker.layers import SMALL_LAYER, in_spans
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.plan import CLOSED, Policy
 from banco.kinds.table.poker.workings import Workings
@@ -20,7 +22,7 @@ Arrivals = Iterable[tuple[int, Numbers]]  # states, each with the deals so far t
 
 def count_rounds(workings: Workings, policy: Policy) -> Counter[Ending]:
     """The deals that end in each way."""
-    endings, found = workings.endings, Counter[Ending]()
+    endings, found = workings.endings(), Counter[Ending]()
     with progress.track("Counting the rounds", len(endings)) as advance:
         settled: set[int] = set()
         for state, counts in arrivals_at(workings, policy, len(workings.plan.forks)):
@@ -67,5 +69,12 @@ def _moved(workings: Workings, policy: Policy, stop: int, arrivals: Arrivals) ->
             yield int(after[0]), counts
             continue
         for following in sorted(set(fork.onward[state].flat) - {CLOSED}):
-            if (some := counts * (after == following)).any():
+            if (some := _only_where(counts, after, following)) is not None:
                 yield int(following), some
+
+
+def _only_where(counts: Numbers, after: NDArray[Any], state: int) -> Numbers | None:
+    """The counts of the situations that lead to this state, if there are any."""
+    some = np.empty_like(counts)
+    found = in_spans(lambda span: np.multiply(counts[span], after[span] == state, out=some[span]).any(), len(some))
+    return some if any(found) else None

@@ -88,7 +88,7 @@ class Layers:
         orbits, orbits_of = self._orbits(depth, outers, owners, np.sort(group_of))
         order = np.argsort(orbits_of, kind="stable")
         layer = Layer(outers[order], owners, self.shape.inner_cards(depth), orbits, orbits_of[order].astype(np.int32))
-        require(layer.size < 2**31)
+        require(layer.size < 2**31 and len(outers) < 2**26)
         return layer, np.argsort(order)[form_of], renamings
 
     def _orbits(

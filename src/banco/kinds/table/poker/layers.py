@@ -5,13 +5,15 @@ renamings. Each then has a line of situations, with a *column* for each orbit of
 hold'em come down to 42,783 lines, and those have 11 million situations in place of 2.8 billion.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from banco import progress
+from banco.cores import Answer, side_by_side
 from banco.kinds.table.poker.alphabet import Symbols
 from banco.kinds.table.poker.looks import Lot
 from banco.kinds.table.poker.orbits import Orbits
@@ -21,8 +23,11 @@ SPAN = 2**18  # the same, where the work on each is slight
 SMALL_LAYER = 2**21  # A larger last layer has its arrays made one at a time, to save memory.
 
 
-def spans(situations: int) -> Iterator[slice]:
-    return (slice(start, start + SPAN) for start in range(0, situations, SPAN))
+def in_spans(work: Callable[[slice], Answer], situations: int) -> list[Answer]:
+    """Do some work on all situations, on all cores."""
+    spans = [slice(start, start + SPAN) for start in range(0, situations, SPAN)]
+    progress.check()
+    return list(side_by_side(work, spans) if len(spans) > 1 else map(work, spans))
 
 
 @dataclass(frozen=True)

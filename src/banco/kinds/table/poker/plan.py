@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from banco.cores import side_by_side
 from banco.kinds.table.language.terms import Reading
-from banco.kinds.table.poker.facts import Example, Facts, StandIn, Surveyor
+from banco.kinds.table.poker.codes import StandIn
+from banco.kinds.table.poker.facts import Example, Facts, Surveyor
 from banco.kinds.table.poker.growth import Layers
 from banco.kinds.table.poker.limits import require
 from banco.kinds.table.poker.shape import Stop
@@ -56,7 +57,7 @@ class Fork:
         """The next state in each situation, or just one if that is the same in all."""
         onward = self.onward[state].astype(np.min_scalar_type(-self.onward.max() - 1))
         if chosen is not None:
-            return np.asarray(onward[0][chosen] if self.facts is None else onward[self.facts, chosen])
+            return np.asarray(onward[0].take(chosen) if self.facts is None else onward[self.facts, chosen])
         only = onward.max(axis=1)
         return np.asarray(only[:1] if self.facts is None or (only == only[0]).all() else only[self.facts])
 
@@ -91,6 +92,7 @@ class Plan:
                 noting = [(0, replace(state, noted=(*state.noted, *values.items())))]
                 for move, following in self._options(step, state, values) if isinstance(step, Choose) else noting:
                     onward[number, fact, move] = reached.setdefault(following, len(reached))
+        require(len(reached) <= MOST_BRANCHES)
         self.states.append(list(reached))
         return Fork(stop.depth, stop.step, moves, facts, onward)
 

@@ -12,7 +12,7 @@ from banco.cards.deck import Deck
 from banco.kinds.table.poker import answers
 from banco.kinds.table.poker.answers import Answers, Options
 from banco.kinds.table.poker.backward import Backward
-from banco.kinds.table.poker.finder import Finder
+from banco.kinds.table.poker.finder import Finder, Trail
 from banco.kinds.table.poker.forward import count_rounds
 from banco.kinds.table.poker.growth import Layers
 from banco.kinds.table.poker.limits import Budget
@@ -107,10 +107,9 @@ class PokerSolution(Solution):
         if depth not in self._finders:
             depths = {fork.depth for fork in self.plan.forks if fork.depth <= depth}
             self._finders[depth] = Finder(self.layers, np.arange(len(self.deck.counts)), depths)
-        cards = np.array(position.shown[len(self.start.shown) :], np.int16).reshape(-1, 1)
-        situations, state = self._finders[depth].situations(cards), 0
+        trail, state = Trail(np.array(position.shown[len(self.start.shown) :], np.int16).reshape(-1, 1)), 0
         for stop, fork in enumerate(self.plan.forks):
-            situation = int(situations[fork.depth][0])
+            situation = int(self._finders[depth].situations(trail, fork.depth)[0])
             if fork.step == position.step:
                 return stop, state, situation
             state = fork.follow(state, situation, moves)

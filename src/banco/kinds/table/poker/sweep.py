@@ -4,9 +4,12 @@ For one outer hand, the bank's hands are taken from the weakest up. A table keep
 of them so far hold it. Those that share no card with the player's hand follow by inclusion and exclusion.
 
 The table has a row for each orbit of sets, and counts for all the orbit's sets together, so a set's own count is that
-over their number. Counts are whole numbers below 2^53, which floats hold, add and divide without error.
+over their number. Floats make that division quick. It is still exact: every quotient is a whole number below 2^40, and
+is rounded before it is used.
 """
 
+from itertools import combinations
+from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,149 +19,158 @@ from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco import progress
-from banco.jit import inlined, kernel
+from banco.jit import kernel
 from banco.kinds.table.poker.alphabet import Symbols
 from banco.kinds.table.poker.layers import Block
 from banco.kinds.table.poker.orbits import Numbers
 
-Cells = NDArray[np.unsignedinteger[Any]]
+Cells = NDArray[np.unsignedinteger[Any]]  # [situation, code of the bank's, side]
 Floats = NDArray[np.float64]
+Strengths = NDArray[np.int32]
 
-# The cells of a situation: for each code of the bank's, so many of its hands.
-BELOW, LEVEL, ABOVE, SIDES = 0, 1, 2, 3
-# An *event* is a strength, one of these, and a column. Each but ASK adds a bank's hand to one count of its code.
-_ALL, _THROUGH, _ASK, _UNDER = 0, 1, 2, 3
+MOST_HANDS = 2**40
+BELOW, LEVEL, ABOVE, SIDES = 0, 1, 2, 3  # where the bank's hand stands to the player's
+# An *event* is a strength, one of these, and a column. The first three add a bank's hand to that count of its code.
+_ALL, _THROUGH, _UNDER, _ASK = 0, 1, 3, 2
 _COLUMN_BITS = 32
-_EVENTS = 2**18  # of one line, in one call
+_STEPS = 2**18  # of one line, in one call
 
 
-class Subsets(NamedTuple):
+class Hands(NamedTuple):
     """What the kernel needs of some `Orbits`."""
 
-    hands: Symbols
+    letters: Symbols
     members: NDArray[np.uint8]
     firsts: Numbers
-    terms: Numbers
+    terms: NDArray[np.uint32]
     places: NDArray[np.int32]
     binomials: Floats
 
 
+class Work(NamedTuple):
+    """It lasts from call to call, so that a long line can be stopped."""
+
+    ways: Floats  # [place]: the real hands that an orbit stands for
+    shares: Floats  # [place]: 1 over that, with the sign that inclusion and exclusion give it
+    table: Floats  # [place, code, count]
+
+
 def count_bank(
-    block: Block,
-    sizes: tuple[int, int],
-    mine: NDArray[np.int32],
-    theirs: NDArray[np.int32],
-    codes: NDArray[np.uint16],
-    deals: int,
-    cells: Cells,
+    block: Block, sizes: tuple[int, int], mine: Strengths, theirs: Strengths, codes: NDArray[np.uint16], cells: Cells
 ) -> None:
-    """Fill `cells[line, column, cell]`. `sizes` are of an inner hand and of the bank's, which has so many `deals`.
+    """Fill `cells[line, column]`. `sizes` are those of an inner hand and of the bank's.
 
     `mine[line, column]` and `theirs[line, bank's column]` are strengths, and `codes` those of the bank's hands.
     """
-    orbits, events = block.orbits, _events(mine, theirs)
-    subsets = Subsets(
-        orbits.hands, orbits.members, np.array(orbits.firsts), orbits.terms, orbits.places, orbits.binomials
-    )
-    left = orbits.left_beside(block.outers)
-    table, ways = np.zeros((orbits.firsts[min(sizes) + 1], cells.shape[2])), np.zeros(len(orbits.hands))
-    # The table lasts from call to call, so that a long line can be stopped.
-    width = theirs.shape[1]
-    pieces = [(0, events.shape[1] + width)]
-    if pieces[0][1] > _EVENTS:
-        pieces = [(start, min(start + _EVENTS, pieces[0][1])) for start in range(0, pieces[0][1], _EVENTS)]
-    for lines in [slice(None)] if len(pieces) == 1 else [slice(line, line + 1) for line in range(len(left))]:
-        for piece in pieces:
+    orbits, events, left = block.orbits, _events(mine, theirs), block.orbits.left_beside(block.outers)
+    firsts, terms = np.array(orbits.firsts), orbits.terms.astype(np.uint32)
+    hands = Hands(orbits.hands, orbits.members, firsts, terms, orbits.places, orbits.binomials)
+    sets = firsts[min(sizes) + 1]
+    work = Work(np.zeros(len(orbits.hands)), np.zeros(sets), np.zeros((sets, cells.shape[2], SIDES)))
+    recipes = tuple(_recipe(cards, min(sizes)) for cards in sizes)
+    deals, steps = comb(int(left[0].sum()) - sizes[0], sizes[1]), theirs.shape[1] + events.shape[1]
+    for lines in [slice(None)] if steps <= _STEPS else [slice(line, line + 1) for line in range(len(left))]:
+        for first in range(0, steps, _STEPS):
             progress.check()
-            _sweep(subsets, *sizes, deals, left[lines], events[lines], codes[lines], *piece, ways, table, cells[lines])
+            some = first, min(first + _STEPS, steps)
+            _sweep(hands, sizes, recipes, deals, left[lines], events[lines], codes[lines], some, work, cells[lines])
 
 
-def _events(mine: NDArray[np.int32], theirs: NDArray[np.int32]) -> Numbers:
+def _events(mine: Strengths, theirs: Strengths) -> Numbers:
     """[line, event], in order. The bank's hands of the player's strength are in _THROUGH, but not yet in _UNDER."""
-
-    def events(strengths: NDArray[np.int32], what: int) -> Numbers:
-        return (strengths.astype(np.int64) << _COLUMN_BITS + 2) + (
-            np.arange(strengths.shape[1]) + (what << _COLUMN_BITS)
-        )
-
-    found = np.hstack([events(theirs, _THROUGH), events(mine, _ASK), events(theirs, _UNDER)])
+    found, first = np.empty((len(mine), mine.shape[1] + 2 * theirs.shape[1]), np.int64), 0
+    for strengths, what in ((theirs, _THROUGH), (mine, _ASK), (theirs, _UNDER)):
+        part = found[:, first : first + strengths.shape[1]]
+        np.left_shift(strengths, _COLUMN_BITS + 2, out=part, dtype=np.int64)
+        part += np.arange(part.shape[1]) + (what << _COLUMN_BITS)
+        first += part.shape[1]
     found.sort(axis=1)
     return found
 
 
+def _recipe(cards: int, most: int) -> NDArray[np.uint16]:
+    """How to make each subset of a hand, of 1 to `most` cards: from which earlier one, by which card, at which place.
+
+    The empty set is number 0. For two cards it is (0, 0, 0), (0, 1, 0) and (1, 1, 1).
+    """
+    subsets = [subset for size in range(most + 1) for subset in combinations(range(cards), size)]
+    numbers = {subset: number for number, subset in enumerate(subsets)}
+    return np.array([(numbers[one[:-1]], one[-1], len(one) - 1) for one in subsets[1:]], np.uint16).reshape(-1, 3)
+
+
 @kernel
 def _sweep(
-    subsets: Subsets,
-    inner_cards: int,
-    bank_cards: int,
+    hands: Hands,
+    sizes: tuple[int, int],
+    recipes: tuple[NDArray[np.uint16], ...],
     deals: int,
     left: Numbers,
     events: Numbers,
     codes: NDArray[np.uint16],
-    first: int,
-    end: int,
-    ways: Floats,
-    table: Floats,
+    steps: tuple[int, int],
+    work: Work,
     cells: Cells,
 ) -> None:
-    """Take each line's steps from `first` to `end`: one for each bank's hand, to count them _ALL, and then its events.
+    """Take these `steps` of each line: it has one for each bank's hand, to count them _ALL, and then its events.
 
-    `left[line, letter]` is the deck beside the outer hand. `ways[place]` gets the real hands that an orbit stands for.
-    `table[place]` has, for each code in turn, the counts _UNDER, _THROUGH and _ALL. The last code needs no count of
-    all, since that is the rest of the `deals`.
+    `left[line, letter]` is the deck beside the outer hand. The last code is not counted in _ALL, since it has the rest
+    of the bank's `deals`.
     """
-    hands, firsts, terms, places = subsets.hands, subsets.firsts, subsets.terms, subsets.places
-    deepest, last_code, width = min(inner_cards, bank_cards), table.shape[1] // SIDES - 1, codes.shape[1]
-    numbers, sizes = np.zeros(2 ** max(inner_cards, bank_cards), np.uint32), np.zeros(2 ** len(terms), np.uint32)
-    sums = np.zeros(table.shape[1])
+    letters, _, firsts, terms, places, _ = hands
+    ways, shares, table = work
+    mine, theirs = recipes
+    my_first, their_first = u64(firsts[sizes[0]]), u64(firsts[sizes[1]])
+    last_code, width = table.shape[1] - 1, codes.shape[1]
+    numbers, rows = np.zeros(len(mine) + len(theirs) + 1, np.uint32), np.zeros(len(mine) + 1, np.uint32)
     for line in range(len(left)):
-        if first == 0:
-            _count_ways(subsets, left[line], ways)
-            table[:] = 0
-        for step in range(first, end):
+        if steps[0] == 0:
+            _start_line(hands, left[line], work)
+        for step in range(steps[0], steps[1]):
             event = step if step < width else events[line, u64(step - width)]
             what, column = event >> _COLUMN_BITS & 3, u64(u32(event))
-            cards = inner_cards if what == _ASK else bank_cards
-            hand = u64(firsts[cards]) + column
-            if not ways[hand] or (what == _ALL and codes[line, column] == last_code):
+            hand = (my_first if what == _ASK else their_first) + column
+            weight = ways[hand]
+            if not weight:
                 continue
-            found = u64(1)
-            for card in range(cards):
-                letter = u16(hands[hand, card])
-                for subset in range(found):
-                    if sizes[subset] < deepest:
-                        numbers[found], sizes[found] = numbers[subset] + terms[sizes[subset], letter], sizes[subset] + 1
-                        found += u64(1)
             if what != _ASK:
-                count = u64(SIDES * codes[line, column] + (2 if what == _ALL else 1 if what == _THROUGH else 0))
-                for subset in range(found):
-                    table[u32(places[numbers[subset]]), count] += ways[hand]
+                code, count = codes[line, column], u64(min(what, 2))
+                if what != _ALL or code != last_code:
+                    table[0, code, count] += weight
+                    for at in range(len(theirs)):
+                        number = numbers[theirs[at, 0]] + terms[theirs[at, 2], u16(letters[hand, theirs[at, 1]])]
+                        numbers[at + 1] = number
+                        table[u32(places[number]), code, count] += weight
                 continue
-            sums[:] = 0
-            for subset in range(found):
-                place = u32(places[numbers[subset]])
-                signed = -ways[place] if sizes[subset] & 1 else ways[place]
-                for count in range(len(sums)):
-                    sums[count] += table[place, count] / signed
+            for at in range(len(mine)):
+                number = numbers[mine[at, 0]] + terms[mine[at, 2], u16(letters[hand, mine[at, 1]])]
+                numbers[at + 1], rows[at + 1] = number, places[number]
             rest = float(deals)
-            for code in range(last_code + 1):
-                at = u64(SIDES * code)
-                under, through = sums[at], sums[at + u64(1)]
-                every = rest if code == last_code else sums[at + u64(2)]
+            for bank in range(last_code + 1):
+                every = through = under = 0.0
+                for at in range(len(rows)):
+                    row = rows[at]
+                    every += np.rint(table[row, bank, 0] * shares[row])
+                    through += np.rint(table[row, bank, 1] * shares[row])
+                    under += np.rint(table[row, bank, 2] * shares[row])
+                every = rest if bank == last_code else every
                 rest -= every
-                cells[line, column, at + u64(BELOW)] = under
-                cells[line, column, at + u64(LEVEL)] = through - under
-                cells[line, column, at + u64(ABOVE)] = every - through
+                cells[line, column, bank, BELOW] = np.int64(under)
+                cells[line, column, bank, LEVEL] = np.int64(through - under)
+                cells[line, column, bank, ABOVE] = np.int64(every - through)
 
 
-@inlined
-def _count_ways(subsets: Subsets, left: Numbers, ways: Floats) -> None:
-    hands, firsts, binomials = subsets.hands, subsets.firsts, subsets.binomials
+@kernel
+def _start_line(hands: Hands, left: Numbers, work: Work) -> None:
+    letters, members, firsts, _, _, binomials = hands
+    ways, shares, table = work
+    table.ravel()[:] = 0
     for cards in range(len(firsts) - 1):
         for place in range(u64(firsts[cards]), u64(firsts[cards + 1])):
-            found, run = float(subsets.members[place]), 0
+            found, run = float(members[place]), 0
             for card in range(cards):
                 run += 1
-                if card == cards - 1 or hands[place, card + 1] != hands[place, card]:
-                    found, run = found * binomials[u64(left[u16(hands[place, card])]), u64(run)], 0
+                if card == cards - 1 or letters[place, card + 1] != letters[place, card]:
+                    found, run = found * binomials[u64(left[u16(letters[place, card])]), u64(run)], 0
             ways[place] = found
+            if place < u64(len(shares)):
+                shares[place] = (1 - 2 * (cards % 2)) / found

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
+from banco.kinds.table.poker.codes import StandIn
 from banco.kinds.table.poker.ends import Ends
-from banco.kinds.table.poker.facts import StandIn
 from banco.kinds.table.poker.growth import Layers
 from banco.kinds.table.poker.limits import Budget, require
 from banco.kinds.table.poker.orbits import Numbers
@@ -28,6 +27,7 @@ class Workings:
         self.layers, self.plan, self.ends = layers, plan, Ends(layers, budget)
         self._shape, self._rules = layers.shape, layers.shape.rules
         self.depths = [*(fork.depth for fork in plan.forks), len(self._shape.cards)]  # [stop], and then the end's
+        self._endings: list[list[list[Ending | None]]] = []
         self._main = [wager for wager in self._rules.wagers if not wager.side]
         amounts = {amount for state in plan.states[-1] for _, amount in state.bets}
         nets = [amount * pay for amount in amounts for wager in self._main for pay in wager.pays.values()]
@@ -57,18 +57,19 @@ class Workings:
         cards = self._shape.cards
         return cards[: depth + 1].count(cards[depth]), cards[depth:].count(cards[depth])
 
-    @cached_property
     def endings(self) -> list[list[list[Ending | None]]]:
         """[state][fact][cell]; None where a cell is always empty. The bank's hands are counted on the way."""
-        readings = self.ends.count()
-        return [
-            [[None if cell is None else self.plan.ending(state, cell) for cell in cells] for cells in readings]
-            for state in self.plan.states[-1]
-        ]
+        if not self._endings:
+            readings = self.ends.count()
+            self._endings = [
+                [[None if cell is None else self.plan.ending(state, cell) for cell in cells] for cells in readings]
+                for state in self.plan.states[-1]
+            ]
+        return self._endings
 
     def nets(self, state: int) -> Numbers:
         """[fact, cell]: of the main wagers, for a state at the end."""
-        return np.array([[self.net(one) if one else 0 for one in cells] for cells in self.endings[state]], np.int64)
+        return np.array([[self.net(one) if one else 0 for one in cells] for cells in self.endings()[state]], np.int64)
 
     def net(self, ending: Ending) -> int:
         return self._net(zip(self._rules.wagers, ending, strict=True))

@@ -1,0 +1,64 @@
+"""The dealer, held round by round to plain play of the very same cards."""
+
+import math
+import pickle
+from collections import Counter
+
+import numpy as np
+import pytest
+from poker_games import FAMILIES, random_poker_game
+
+import banco
+from banco.kinds.table.parts import carried_over, main_game
+from banco.kinds.table.poker import fast
+from banco.kinds.table.poker.dealer import BATCH
+from banco.kinds.table.poker.ledger import Ledger
+from banco.kinds.table.position import Position
+from banco.kinds.table.round import play_out
+from banco.simulation import generator, lanes
+
+
+def check(rules, rounds):
+    main = main_game(rules)
+    solution = fast.solve(Position.opening(main).unseen(), rules.deck, math.inf)
+    dealer = pickle.loads(pickle.dumps(fast.dealer(rules, lambda: solution)))  # as a cluster gets it
+    lines = [(wager.name, line) for wager in rules.wagers for line in wager.pays]
+    counts = np.zeros(len(lines), np.int64)
+    nets = np.concatenate(list(dealer.deal(generator.start(1, 0), rounds, counts)))
+
+    def best(position, moves):
+        own = carried_over(position, main)[0]
+        values = solution.values(own)
+        return max(moves, key=lambda move: values[move.name])
+
+    cards, void = np.empty((dealer.cards, BATCH), np.int16), np.empty(BATCH, np.uint8)
+    lanes.deal(generator.start(1, 0), rules.deck.size, cards, void)
+    ends = [play_out(rules, faces, best) for faces in np.array(rules.deck.pile())[cards.T[void == 0][:rounds]].tolist()]
+    expected = [sum(rules.placed(wager) * end.result(wager) for wager in rules.wagers) for end in ends]
+    assert [net * dealer.unit for net in nets.tolist()] == expected
+    settled = ((wager.name, *end.settle(wager)) for end in ends for wager in rules.wagers)
+    assert +Counter(dict(zip(lines, counts.tolist(), strict=True))) == Counter(one[:2] for one in settled if one[2])
+
+
+@pytest.mark.parametrize("seed", range(200, 200 + len(FAMILIES)))
+def test_random_games(seed):
+    check(random_poker_game(seed, most_cards=17).rules, 60)
+
+
+@pytest.mark.parametrize("name", ["three-card-poker", "mississippi-stud"])
+def test_real_games(name):
+    check(banco.load_game(name).rules, 200)
+
+
+def test_the_ledger_asks_once_for_each_code_and_stops_at_the_rounds_wanted():
+    codes = np.random.default_rng(1).choice(2**40 * np.arange(500), 5000)
+    void, ledger, asked = (np.arange(5000) % 7 == 0).astype(np.uint8), Ledger(), []
+
+    def net_of(code, lane):
+        asked.append(codes[lane])
+        return code >> 40
+
+    counted = codes[void == 0][:3000]
+    assert ledger.enter(codes, void, 3000, net_of).tolist() == (counted >> 40).tolist()
+    assert asked == list(dict.fromkeys(counted))
+    assert ledger.rounds() == Counter(counted.tolist())
