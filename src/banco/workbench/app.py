@@ -28,6 +28,7 @@ from banco.rules.sources import LARGEST_FILE, built_in_names
 from banco.workbench.drafts import Draft, Drafts
 from banco.workbench.guard import Guard
 from banco.workbench.pool import Pool
+from banco.workbench.process import message
 from banco.workbench.requests import Request, Rules
 
 STATIC = Path(__file__).with_name("static")
@@ -93,14 +94,18 @@ class JobResponse(Response):
             await send({"type": "http.response.body", "body": line, "more_body": True})
 
         await send({"type": "http.response.start", "status": 200, "headers": [(b"content-type", b"application/jsonl")]})
-        work = asyncio.create_task(self._pool.run(msgspec.json.encode(self._request), self._request.rules.name, tell))
+        work = self._pool.submit(msgspec.json.encode(self._request), self._request.rules.name, tell)
         hung_up = asyncio.ensure_future(receive())  # the body has been read, so nothing else can come
         try:
             await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
         finally:
             hung_up.cancel()
             work.cancel()
-        if work.done():
+        if work.cancelled():
+            await tell(
+                message(error={"cause": "the workbench's server was stopped", "remedy": "Run `banco serve` again."})
+            )
+        elif work.done():
             work.result()
         await send({"type": "http.response.body"})
 

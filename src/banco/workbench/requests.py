@@ -1,7 +1,7 @@
 """All that a page may ask of a worker. No field is a path: games and hand files travel as their content."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -52,7 +52,7 @@ class Judge(Job):
 
 
 class Keep(Job):
-    suffix: str
+    document: Literal["report", "workbook", "card"]
     fields: Fields
 
 

@@ -33,10 +33,8 @@ class Workbench:
         self.pool = Pool(limits or Limits())
         folder = drafts or platformdirs.user_data_path("banco", appauthor=False) / "drafts"
         app = create_app(token, port, self.pool, Drafts(folder), given)
-        settings = uvicorn.Config(
-            app, log_config=None, log_level="critical", ws="none", proxy_headers=False, timeout_graceful_shutdown=0
-        )
-        self._server = uvicorn.Server(settings)
+        settings = uvicorn.Config(app, log_config=None, ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+        self._server = _Server(settings, self.pool)
 
     def run(self) -> None:
         """Serve until Ctrl-C, or until another thread calls `stop`."""
@@ -45,6 +43,17 @@ class Workbench:
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, pool: Pool) -> None:
+        super().__init__(settings)
+        self._pool = pool
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Uvicorn waits for every answer to end, so the jobs are ended first."""
+        await self._pool.close()
+        await super().shutdown(sockets)
 
 
 def _as_rules(source: Source) -> Rules:

@@ -9,7 +9,7 @@ from banco.api.report import BANKROLLS, MATCH_SECONDS, ruin_curve
 from banco.errors import InputError, quote, suggest
 from banco.kinds import kind_of
 from banco.kinds.base import Question
-from banco.present.document import document
+from banco.present.document import Block, Note, document
 from banco.present.report import charts
 from banco.present.report.counting import count_figures, effects_figures
 from banco.present.report.plotting import house_style
@@ -40,7 +40,7 @@ def ask(request: Ask) -> Messages:
         arguments["seed"] = result.seed
     hand = [arguments.pop("hand")] if "hand" in arguments else []
     answer: dict[str, Any] = {
-        "html": html(document(result)),
+        "html": html(sorted(document(result), key=_precedence)),
         "command": command(name, game, [*hand, *flags(arguments)]),
     }
     if isinstance(result, Advice):
@@ -52,6 +52,11 @@ def ask(request: Ask) -> Messages:
         with house_style():
             drawn = figures_html(_charts(result))
         yield {"figures": drawn}
+
+
+def _precedence(block: Block) -> int:
+    """A terminal ends with the finding, where the eye is. A page begins with it."""
+    return 0 if block.key == "title" else 1 if isinstance(block, Note) and block.tone == "strong" else 2
 
 
 def advice_piles(advice: Advice, *, best: bool = False) -> list[View]:

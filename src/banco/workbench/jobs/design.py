@@ -10,7 +10,7 @@ from banco.errors import InputError
 from banco.kinds import kind_of
 from banco.kinds.base import Kind
 from banco.present import figures
-from banco.present.document import Table, document
+from banco.present.document import Block, Table, document
 from banco.present.markup import cells
 from banco.present.terminal import harmless
 from banco.results.odds import Odds
@@ -19,6 +19,8 @@ from banco.workbench.jobs.forms import forms
 from banco.workbench.jobs.switches import switches
 from banco.workbench.jobs.views import Messages, View, card_view, command, html, load
 from banco.workbench.requests import Design, Rules
+
+MINOR_COLUMNS = ("count", "1 in", "95% interval", "net", "kind")  # a phone has no room for them
 
 
 def design(request: Design) -> Messages:
@@ -45,6 +47,7 @@ def _game_view(kind: Kind, rules: Rules) -> View:
         "deck": [card_view(card) for card, copies in zip(game.deck.cards, game.deck.counts, strict=True) if copies],
         "forms": forms(kind),
         "switches": list(switches(kind)),
+        "show": command("show", game),
     }
 
 
@@ -54,12 +57,16 @@ def _odds_view(kind: Kind, odds: Odds, flags: list[str]) -> View:
     return {
         "headlines": list(_headlines(odds)),
         "edges": edges | {f"Edge of {harmless(wager.name)}": -wager.ev for wager in odds.wagers or () if wager.side},
-        "parts": [
-            {"html": html([block]), "pays": list(_pay_fields(kind, block)) if isinstance(block, Table) else []}
-            for block in blocks
-        ],
+        "parts": [_part(kind, block) for block in blocks],
         "command": command("odds", kind.game, flags),
     }
+
+
+def _part(kind: Kind, block: Block) -> View:
+    if not isinstance(block, Table) or block.use == "csv":
+        return {"html": html([block])}
+    minor = [place for place, heading in enumerate(block.columns) if heading in MINOR_COLUMNS]
+    return {"html": html([block]), "pays": list(_pay_fields(kind, block)), "minor": minor}
 
 
 def _headlines(odds: Odds) -> Iterator[tuple[str, str, str]]:

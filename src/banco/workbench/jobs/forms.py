@@ -19,7 +19,9 @@ class Field:
     name: str
     label: str
     hint: str = ""  # what holds while the field is empty, or an example
-    type: Literal["text", "long", "cards", "list", "flag", "choice"] = "text"  # a list has commas between its items
+    type: Literal["text", "long", "card", "cards", "list", "flag", "choice"] = (
+        "text"  # a list has commas between its items
+    )
     choices: tuple[str, ...] = ()
     needed: bool = False
     ticked: bool = False  # a flag that starts so
@@ -77,7 +79,7 @@ def forms(kind: Kind) -> dict[str, Form]:
 
 _SEEN = Field("seen", "Out of the deck", "none", "cards")
 _TAGS = Field("tags", "Tags", "the best; or hi-lo, or A=-1 2-6=1 T-K=-1", "long")
-_UP = Field("up", "Bank's up card", "", "cards")
+_UP = Field("up", "Bank's up card", "", "card")
 
 
 def _taken(kind: Kind, *fields: Field) -> list[Field]:
@@ -181,7 +183,8 @@ def _tune(kind: Kind) -> Form:
 def _play(kind: Kind) -> Form:
     own = [Field("interactive", "I make the moves", type="flag", ticked=True)] if kind.has_decisions else []
     top = Field("top", "First cards to deal", "shuffled", rare=True)
-    return Form("The match", "", "New match", [*_terms(kind), _seed(kind), top, *own])
+    shuffler = Field("shuffler", "Shuffler", "fair", "choice", ("ulm",), rare=True)
+    return Form("The match", "", "New match", [*_terms(kind), _seed(kind), top, shuffler, *own])
 
 
 def _judge() -> Form:

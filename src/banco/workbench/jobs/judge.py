@@ -154,7 +154,7 @@ def _ratings(game: Game, hands: Path | Hand, arguments: dict[str, Any], words: l
     drawn = listed if len(listed) <= MOST_DRAWN else ()
     return {
         "piles": [
-            pile_view(f"hand {number}", rated.cards, rated.hand) | {"several": True, "small": len(drawn) > 2}
+            pile_view(f"hand {number}", rated.cards, rated.hand) | {"small": len(drawn) > 2}
             for number, rated in enumerate(drawn, 1)
         ],
         "html": html(document(ratings)),

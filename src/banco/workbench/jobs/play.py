@@ -21,7 +21,7 @@ from banco.results.match import Round
 from banco.workbench.jobs.ask import advice_piles
 from banco.workbench.jobs.forms import flags, form_of
 from banco.workbench.jobs.sitting import Sitting
-from banco.workbench.jobs.views import Messages, View, card_view, command, html, load, pile_view
+from banco.workbench.jobs.views import Messages, View, card_view, command, html, load, notes_html, pile_view
 from banco.workbench.requests import Play, Rules
 
 MOST_SITTINGS = 4
@@ -44,7 +44,7 @@ class Tables:
         if sitting and not sitting.leads_to(request.dealt, request.moves):
             sitting.leave()
             sitting = None
-        sitting = sitting or Sitting(kind, **arguments)
+        sitting = sitting or Sitting(kind, arguments)
         try:
             sitting.advance(request.dealt, request.moves)
         except Exception:
@@ -77,11 +77,13 @@ def _match_view(kind: Kind, sitting: Sitting) -> View:
         "standing": harmless(standing(game, ledger.player, ledger.bank)),
         "piles": [],
         "capitals": _capitals(sitting),
+        "notes": notes_html(sitting.pile.notes + kind.caveats),
         "marks": [_mark(advice, option) for advice, option in sitting.this_round],
     }
     if sitting.latest:
-        log = rounds_table(game, ledger.terms, reversed(sitting.latest))
-        view["log"] = html([replace(log, title="The latest rounds")])
+        log = rounds_table(game, ledger.terms, (replace(played, wagers=None) for played in reversed(sitting.latest)))
+        headings = [heading.strip("[]").replace("_", " ") for heading in log.columns]  # piles are marked for a terminal
+        view["log"] = html([replace(log, columns=headings, title="The latest rounds")])
     if sitting.waiting:
         view |= _decision(kind, sitting.waiting)
     elif sitting.latest:
@@ -139,7 +141,7 @@ def _ended(kind: Kind, played: Round) -> View:
     size = figures.with_currency(figures.cash(abs(played.net), play).text, play)
     return {
         "piles": list(_piles(kind, played)),
-        "wagers": [(harmless(name), figures.cash(won, play, signed=True).text) for name, won in wagers],
+        "wagers": [(harmless(name), figures.cash(won, play, signed=True).text) for name, won in wagers if won],
         "line": harmless(played.hand) if played.piles else "",  # that settled the first wager
         "net": {"size": harmless(size), "sign": (played.net > 0) - (played.net < 0)},
     }

@@ -3,7 +3,7 @@
 import threading
 from array import array
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import copy_context
 from queue import SimpleQueue
 from typing import Any
@@ -22,13 +22,12 @@ ROUNDS_KEPT = 20
 class Sitting:
     """A kind asks for a move by calling back from the middle of its round. So that round waits on a thread."""
 
-    def __init__(
-        self, kind: Kind, *, seed: str | None = None, top: str | None = None, interactive: bool = False, **terms: Any
-    ) -> None:
-        self.game, self.interactive = kind.game, interactive
-        self.pile = stacked_pile(kind.game, "fair", seed, top)
-        given = match_terms(kind.game, **dict.fromkeys(("player", "bank", "rounds")) | terms)
-        self.ledger = sit_down(kind, given, self.pile, self._choose if interactive else None)
+    def __init__(self, kind: Kind, given: Mapping[str, Any]) -> None:
+        """`given` has flags of `banco play`."""
+        self.interactive = "interactive" in given
+        self.pile = stacked_pile(kind.game, given.get("shuffler", "fair"), given.get("seed"), given.get("top"))
+        terms = match_terms(kind.game, given.get("player"), given.get("bank"), given.get("rounds"))
+        self.ledger = sit_down(kind, terms, self.pile, self._choose if self.interactive else None)
         self.capitals = array("d", [float(self.ledger.player)])  # the player's, from the start
         self.latest: deque[Round] = deque(maxlen=ROUNDS_KEPT)
         self.made: list[Option] = []

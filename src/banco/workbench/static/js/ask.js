@@ -1,9 +1,9 @@
 // Ask: a tab for each question that the game can answer, with its form and its answer.
 
 import { bench } from "./bench.js";
-import { drawPile } from "./cards.js";
+import { drawTable } from "./cards.js";
 import { commandBox } from "./command.js";
-import { byId, el, fromServer, show } from "./dom.js";
+import { byId, el, fromServer, reveal, show } from "./dom.js";
 import { Form } from "./form.js";
 import { tabs } from "./tabs.js";
 import { Task } from "./task.js";
@@ -15,8 +15,9 @@ class Question {
   #about = el("p");
   #said = el("p", { class: "unseen", role: "status" });
   #answer = el("div", { class: "answer" });
-  #form = new Form((fields) => this.#ask(fields));
+  #form = new Form((fields) => this.#ask(fields, true));
   #slow = false;
+  #pressed = false; // whether the button asked, and not a mere look
   #asked = false; // of the present rules
 
   constructor(name) {
@@ -43,7 +44,12 @@ class Question {
 
   /** A question that needs nothing typed is answered as soon as it is looked at. */
   wake() {
-    if (!this.#asked && !this.#slow && this.#form.element.checkValidity()) this.#ask(this.#form.filled());
+    if (!this.#asked && !this.#slow && this.#form.element.checkValidity()) this.#ask(this.#form.filled(), false);
+  }
+
+  /** Work that nobody asked for does not go on out of sight. */
+  leave() {
+    if (this.#task.busy && !this.#pressed) this.#forget();
   }
 
   #forget() {
@@ -53,18 +59,20 @@ class Question {
     show(this.#said);
   }
 
-  #ask(fields) {
+  #ask(fields, pressed) {
     this.#forget();
+    this.#pressed = pressed;
     this.#asked = true;
     this.#answer.classList.remove("outdated");
     const figures = el("div", { class: "figures" });
     this.#task.run({ job: "ask", rules: bench.rules, question: this.name, fields }, "Working", {
       answer: ({ piles, html, command }) => {
-        const cards = piles && el("div", { class: "felt piles" }, piles.map((pile) => drawPile(pile)));
+        const cards = piles && el("div", { class: "felt piles" }, drawTable(piles));
         show(this.#answer, cards, fromServer(html), commandBox(command));
-        // As in the report, the charts follow the first table and the notes to it.
-        (this.#answer.querySelectorAll(".table")[1] ?? this.#answer.lastChild).before(figures);
+        const long = this.#answer.querySelector(".table:has(tbody tr:nth-child(5))");
+        (long ?? this.#answer.lastChild).before(figures); // so that no long table pushes the charts out of sight
         show(this.#said, "The answer is ready, after the form.");
+        if (pressed) reveal(this.#answer);
       },
       figures: (html) => figures.append(...fromServer(html)),
     });
@@ -76,6 +84,7 @@ export function startAsk() {
   let current = null;
   const wake = () => !byId("ask").hidden && current.wake();
   const select = tabs(byId("questions"), (id) => {
+    if (current?.panel.id !== id) current?.leave();
     current = questions.find((question) => question.panel.id === id);
     wake();
   });
@@ -87,5 +96,5 @@ export function startAsk() {
     select(current?.panel.id);
   });
   bench.on("opened", () => (current = null));
-  return { wake };
+  return { wake, leave: () => current?.leave() };
 }

@@ -10,7 +10,7 @@ const SUITS = {
   c: "M-2.5-1.5A4.6 4.6 0 1 1 2.5-1.5 4.6 4.6 0 1 1 1 4Q1.3 8 3.5 10H-3.5Q-1.3 8-1 4A4.6 4.6 0 1 1-2.5-1.5Z",
 };
 const CROWNS = {
-  J: "M35 52Q34 40 50 40 55 40 58 41 60 33 68 31 67 39 62 43 66 47 65 52Z",
+  J: "M38 52 35 44H65L62 52ZM50 32 54 37.5 50 43 46 37.5Z",
   Q: "M36 52 33 38 43 45 50 33 57 45 67 38 64 52Z",
   K: "M34 52V35L42 44 46 35 50 31 54 35 58 44 66 35V52Z",
 };
@@ -26,6 +26,9 @@ const PIPS = {
   9: [[36, 60, 84, 108], [72]],
   10: [[36, 60, 84, 108], [48, 96]],
 };
+
+// A pile's name says whether it lies across the table or before the player. Any other lies between.
+const SEATS = [/^(bank|dealer)/i, /^player/i];
 
 export const isRed = (card) => card.suit === "h" || card.suit === "d";
 const isDrawn = (card) => Object.hasOwn(SUITS, card.suit);
@@ -46,6 +49,14 @@ export function drawCard(card) {
   return svg("svg", { ...attributes, class: isRed(card) ? "card red" : "card" }, paper, corners, face(card));
 }
 
+/** The piles in rows, as the player sees them from the seat. */
+export function drawTable(piles, draw = drawCard) {
+  const rowOf = ({ label, several }) => (several ? SEATS.length : SEATS.findIndex((seat) => seat.test(label)));
+  const rows = [0, -1, 1, SEATS.length].map((row) => piles.filter((pile) => rowOf(pile) === row));
+  const drawn = (row) => el("div", { class: "row" }, row.map((pile) => drawPile(pile, draw)));
+  return rows.filter((row) => row.length > 0).map(drawn);
+}
+
 /** `draw` makes the element for each card, given the card and its place. */
 export function drawPile(pile, draw = drawCard) {
   const held = (pile.held ?? []).map((card) => card.code);
@@ -53,12 +64,12 @@ export function drawPile(pile, draw = drawCard) {
     const kept = held.includes(card?.code) && held.splice(held.indexOf(card.code), 1);
     return el("li", { class: kept && "held" }, draw(card, place), kept && el("span", { class: "tag" }, "hold"));
   });
-  const classes = ["pile", ...["small", "several", "winner"].filter((name) => pile[name])];
+  const classes = ["pile", ...["small", "winner"].filter((name) => pile[name])];
   return el(
     "div",
     { class: classes.join(" "), role: "group", "aria-label": pile.label },
-    el("p", {}, el("span", {}, pile.label), " ", el("b", {}, pile.caption)),
-    el("ul", { style: `--cards: ${slots.length}` }, slots),
+    el("p", {}, el("span", {}, pile.label.replaceAll("_", " ")), " ", el("b", {}, pile.caption)),
+    el("ul", {}, slots),
   );
 }
 

@@ -25,6 +25,11 @@ export function startChanges() {
     last = spot && { spot, time: performance.now() };
     byId("undo").disabled = earlier.length === 0;
   });
+  bench.on("text", (text) => (byId("edited").hidden = byId("revert").hidden = text === bench.original));
+  byId("revert").onclick = () => {
+    bench.edit(bench.original, Symbol("reverting"));
+    byId("undo").focus({ preventScroll: true });
+  };
   byId("undo").onclick = () => bench.edit(earlier.pop(), null);
 }
 

@@ -70,18 +70,23 @@ function setState(state, why) {
 function showOdds(odds) {
   const [label, figure] = odds.headlines[0];
   morph(byId("headlines"), headlines(odds.headlines));
-  morph(byId("odds"), odds.parts.flatMap(withPayFields));
+  morph(byId("odds"), odds.parts.flatMap(part));
   show(byId("edge"), el("span", {}, label), " ", el("b", {}, figure));
   show(byId("odds-command"), commandBox(odds.command));
   showChange(odds.edges);
   setState("fresh");
 }
 
-function withPayFields({ html, pays }) {
+/** A block of the odds. A table gets fields for its pays, and keeps its shape on a phone by leaving columns out. */
+function part({ html, pays, minor }) {
   const nodes = fromServer(html);
+  if (!pays) return nodes;
+  const table = nodes[0].querySelector("table");
+  table.classList.remove("wide");
+  for (const row of table.rows) minor.forEach((column) => row.cells[column].classList.add("minor"));
   for (const { row, column, key, label, value } of pays) {
     const field = el("input", { class: "pay", name: key, value, "aria-label": label, autocomplete: "off" });
-    show(nodes[0].querySelector("tbody").rows[row].cells[column], field);
+    show(table.tBodies[0].rows[row].cells[column], field);
   }
   return nodes;
 }

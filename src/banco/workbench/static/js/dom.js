@@ -57,6 +57,11 @@ function morphElement(element, wanted) {
   if (element.type === "checkbox") element.checked = checked;
 }
 
+/** On a narrow screen an answer lies under its form, and may be out of sight. */
+export function reveal(element) {
+  if (element.getBoundingClientRect().top > 0.7 * innerHeight) element.scrollIntoView();
+}
+
 /** The items of a `dl.headlines`, from [label, figure, gloss]. */
 export function headlines(items) {
   return items.map(([label, figure, gloss]) =>

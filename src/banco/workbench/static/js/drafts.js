@@ -6,50 +6,44 @@ import { problemOf, request } from "./server.js";
 const STORED = "banco-workbench";
 const SERVER = location.pathname; // holds the token, which is new at each start
 
-let slot = { key: "" }; // of the draft that the next save replaces; each game that is opened has its own
+// Of the game on the bench: its latest text, the one that the server has, and that draft's key.
+let kept = null;
 let saving = Promise.resolve();
-let waiting = null;
 
-/** What this tab had on the bench before a reload, if anything. */
+/** What this tab had on the bench before a reload. After a restart, only what the server missed. */
 export function beforeReload() {
   const stored = JSON.parse(sessionStorage.getItem(STORED));
-  return stored?.server === SERVER ? stored : null;
+  return stored?.server === SERVER || stored?.unsaved ? stored : null;
 }
 
-export function openDraft({ rules, original, key = "" }) {
-  slot = { key };
+export function openDraft({ rules, original = rules.text, key = "" }) {
+  kept = { rules, original, key, saved: original };
   bench.open(rules, original);
 }
 
 /** Resolves once the server has all the edits so far. */
 export const saved = () => saving;
 
+/** `complain` hears of each save: its problem, or null. */
 export function keepEdits(complain) {
   bench.on("text", () => {
-    const own = slot;
-    const queued = waiting?.slot === own;
-    if (queued) Object.assign(waiting, present());
-    else waiting = { slot: own, ...present() };
-    const draft = waiting;
-    if (!queued) saving = saving.then(() => save(draft)).then(() => complain(null), (error) => complain(problemOf(error)));
+    const draft = Object.assign(kept, { rules: bench.rules });
     remember();
+    // Saves go one at a time, since each replaces the last.
+    saving = saving.then(() => save(draft)).then(() => complain(null), (error) => complain(problemOf(error)));
   });
 }
 
-function present() {
-  return { rules: bench.rules, original: bench.original };
-}
-
 function remember() {
-  sessionStorage.setItem(STORED, JSON.stringify({ server: SERVER, key: slot.key, ...present() }));
+  const { rules, original, key } = kept;
+  const unsaved = kept.saved !== rules.text;
+  sessionStorage.setItem(STORED, JSON.stringify({ server: SERVER, rules, original, key, unsaved }));
 }
 
-/** Saves go one at a time, since each replaces the last. Edits made meanwhile are saved together. */
 async function save(draft) {
-  if (waiting === draft) waiting = null;
-  const { slot: own, rules, original } = draft;
-  if (rules.text === original && !own.key) return;
-  const response = await request(`drafts?replaces=${own.key}`, { method: "POST", body: JSON.stringify({ rules, original }) });
-  own.key = (await response.json()).key;
+  const { rules, original, key } = draft;
+  if (rules.text === draft.saved) return;
+  const response = await request(`drafts?replaces=${key}`, { method: "POST", body: JSON.stringify({ rules, original }) });
+  Object.assign(draft, await response.json(), { saved: rules.text });
   remember();
 }

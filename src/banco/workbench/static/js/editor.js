@@ -5,6 +5,7 @@ import { byId, el } from "./dom.js";
 
 const TOKENS = /(?<text>"(?:[^"\\]|\\.)*"|'[^']*')|(?<comment>#.*)|(?<heading>^\s*\[.*?\]+(?=\s*(?:#|$)))|(?<value>(?<![\w.-])(?:-?\d[\d_.]*|true|false)(?![\w-]))/g;
 const LONGEST_COLOURED = 1000;
+const LONGEST_ALIGNED = 100;
 
 const field = byId("text");
 const mirror = byId("mirror");
@@ -21,6 +22,7 @@ export function startEditor() {
     shown = [];
     mirror.replaceChildren();
     field.closest(".editor").scrollTop = 0;
+    field.parentElement.style.setProperty("--columns", alignedWidth(bench.rules.text));
   });
 }
 
@@ -36,6 +38,12 @@ export function goToLine(line) {
   field.focus({ preventScroll: true });
   field.setSelectionRange(end, end);
   mirror.children[line - 1]?.scrollIntoView({ block: "center" });
+}
+
+/** The length of the longest row that is set in columns with spaces, and so reads badly when it is broken. */
+function alignedWidth(text) {
+  const aligned = text.split("\n").filter((line) => line.length <= LONGEST_ALIGNED && /\S {2,}\S/.test(line));
+  return aligned.reduce((longest, line) => Math.max(longest, line.length), 1);
 }
 
 function caretLine() {

@@ -1,13 +1,10 @@
 // The card table: the piles, what the round came to, and the buttons and keys for what can be done next.
 
-import { drawCard, drawPile } from "./cards.js";
+import { drawCard, drawTable } from "./cards.js";
 import { byId, el, show } from "./dom.js";
 import { button, capitalised } from "./task.js";
 
-// Seen from the player's seat. Any other pile lies between these.
-const SEATS = { bank: -1, banker: -1, dealer: -1, player: 1 };
-const seat = ({ label }) => (Object.hasOwn(SEATS, label) ? SEATS[label] : 0);
-
+const DECK = { label: "the deck", cards: [null] };
 const felt = byId("felt");
 
 export function clearFelt() {
@@ -18,20 +15,15 @@ export function clearFelt() {
 export function showFelt(table, actions) {
   const hadFocus = felt.contains(document.activeElement);
   const holding = table.moves?.[0].hold != null;
-  const piles = table.piles.toSorted((one, other) => seat(one) - seat(other));
   show(byId("round"), table.dealt ? `Round ${table.dealt.toLocaleString("en")}` : `Seed ${table.seed}`);
   show(byId("standing"), table.standing);
-  show(byId("piles"), piles.length ? piles.map((pile) => drawPile(pile, holding ? holdButton : drawCard)) : stock());
+  show(byId("piles"), drawTable(table.dealt ? table.piles : [DECK], holding ? holdButton : drawCard));
   show(byId("wagers"), (table.wagers ?? []).map(([name, amount]) => el("li", {}, `${name} `, el("b", {}, amount))));
   show(byId("outcome"), outcome(table, holding));
   show(byId("moves"), holding ? drawButton(table, actions) : table.moves ? moveButtons(table, actions) : next(table, actions));
-  show(byId("table-talk"), spoken(table, piles));
+  show(byId("table-talk"), spoken(table));
   // Enter never makes a move that was not picked: among several, the focus goes to the table itself.
   if (hadFocus) (byId("moves").querySelector(".primary") ?? byId("moves")).focus({ preventScroll: true });
-}
-
-function stock() {
-  return drawPile({ label: "the deck", cards: [null] });
 }
 
 function outcome({ net, line, end, moves }, holding) {
@@ -41,7 +33,7 @@ function outcome({ net, line, end, moves }, holding) {
   return [result, line && ` (${line})`, end && ` ${end}`];
 }
 
-function spoken({ marks, standing, moves, dealt }, piles) {
+function spoken({ marks, standing, moves, dealt, piles }) {
   const cards = piles.map(({ label, cards, caption }) => {
     return `${label}: ${cards.map((card) => card?.name ?? "face down").join(", ")}${caption && `; ${caption}`}.`;
   });

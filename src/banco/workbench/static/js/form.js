@@ -59,5 +59,5 @@ function control({ name, label, hint, type, choices, needed, ticked }) {
   const options = [hint && el("option", { value: "" }, hint), ...choices.map((value) => el("option", { value }, value))];
   const typing = { name, placeholder: hint, required: needed, spellcheck: "false", autocapitalize: "off" };
   const field = type === "choice" ? el("select", { name }, options) : el("input", typing);
-  return el("label", { class: type }, el("span", {}, label), field);
+  return el("label", { "data-type": type }, el("span", {}, label), field);
 }

@@ -3,7 +3,7 @@
 import { bench } from "./bench.js";
 import { drawPile } from "./cards.js";
 import { commandBox } from "./command.js";
-import { byId, el, fromServer, show } from "./dom.js";
+import { byId, el, fromServer, reveal, show } from "./dom.js";
 import { Form } from "./form.js";
 import { button, capitalised, problemBox, Task } from "./task.js";
 
@@ -73,6 +73,7 @@ export function startJudge() {
         const cards = piles.length > 0 && el("div", { class: "felt piles" }, piles.map((pile) => drawPile(pile)));
         show(byId("verdict"), verdict && `${capitalised(verdict)}.`);
         show(byId("judged"), cards, fromServer(html), commandBox(command));
+        reveal(byId("verdict"));
       },
     });
   }

@@ -10,9 +10,11 @@ const LINK_MS = 60_000; // for the browser to fetch a download, before its memor
 
 export function startKeep() {
   const task = new Task(byId("keep-status"));
+  const card = el("button", { value: "card" }, "Download the strategy card");
   const form = new Form(write, [
-    el("button", { class: "primary", value: ".html" }, "Download the report"),
-    el("button", { value: ".xlsx" }, "Download the workbook"),
+    el("button", { class: "primary", value: "report" }, "Download the report"),
+    el("button", { value: "workbook" }, "Download the workbook"),
+    card,
   ]);
   byId("report-form").append(form.element);
 
@@ -24,7 +26,7 @@ export function startKeep() {
 
   function write(fields, pressed) {
     forget();
-    task.run({ job: "keep", rules: bench.rules, suffix: pressed.value, fields }, "Writing", {
+    task.run({ job: "keep", rules: bench.rules, document: pressed.value, fields }, "Writing", {
       answer({ name, content, command }) {
         download(name, Uint8Array.from(atob(content), (byte) => byte.charCodeAt(0)));
         show(byId("kept"), `${name} is in your downloads.`);
@@ -36,8 +38,15 @@ export function startKeep() {
   // Rules with a mistake can be kept too.
   byId("keep-game").onclick = () => download(bench.fileName, bench.rules.text);
   bench.on("opened", () => form.clear());
-  bench.on("changed", forget);
-  bench.on("read", ({ forms }) => form.describe(forms.report));
+  bench.on("changed", () => {
+    forget();
+    show(byId("show-command"));
+  });
+  bench.on("read", (game) => {
+    show(byId("show-command"), !game.show.file && commandBox(game.show));
+    form.describe(game.forms.report);
+    card.hidden = !game.forms.strategy;
+  });
   return {};
 }
 

@@ -21,6 +21,7 @@ let current = "design";
 let unreadable = false;
 
 const select = tabs(document.querySelector(".bar [role=tablist]"), (name) => {
+  if (name !== current) screens[current].leave?.();
   current = name;
   history.replaceState(null, "", `#/${name}`);
   wake();

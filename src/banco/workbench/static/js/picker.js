@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 import { button } from "./task.js";
 
 export function cardPicker(deck, form) {
-  const fields = [...form.querySelectorAll(".cards input")];
+  const fields = [...form.querySelectorAll("[data-type^=card] input")];
   const caption = el("span");
   let target;
 
@@ -22,7 +22,8 @@ export function cardPicker(deck, form) {
 
   function pick({ code }) {
     const spaced = deck.some((card) => card.code.includes(" "));
-    write([target.value.trim(), code].filter(Boolean).join(spaced ? ", " : " "));
+    const before = target.closest("[data-type=cards]") && target.value.trim();
+    write([before, code].filter(Boolean).join(spaced ? ", " : " "));
   }
 
   const suits = [...new Set(deck.map((card) => card.suit))];

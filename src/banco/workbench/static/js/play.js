@@ -61,13 +61,13 @@ export function startPlay() {
   return { wake: () => bench.game.forms.play && !match && actions.again() };
 }
 
-function showRecord({ marks, score, capitals, log, command }) {
+function showRecord({ marks, score, capitals, notes, log, command }) {
   const mark = ({ right, text, html }) =>
     el("details", { class: right ? "mark right" : "mark mistake" }, el("summary", {}, text), fromServer(html));
   show(byId("marks"), marks.map(mark));
   byId("score").hidden = !score;
   if (score) show(byId("score"), headlines(score));
   show(byId("capitals"), drawCapitals(capitals));
-  show(byId("log"), fromServer(log));
+  show(byId("log"), fromServer(notes), fromServer(log));
   show(byId("play-command"), commandBox(command));
 }

@@ -2,7 +2,7 @@
 
 const GONE = {
   cause: "the workbench's server does not answer",
-  remedy: "Run `banco serve` again, and open the address that it prints. Your edits are kept.",
+  remedy: "Run `banco serve` again, and open the address that it prints.",
 };
 
 /** Has the `cause` and `remedy` that the page shows. */

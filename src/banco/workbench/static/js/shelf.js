@@ -6,6 +6,7 @@ import { problemOf, request } from "./server.js";
 import { button, problemBox } from "./task.js";
 
 const FIRST_GAME = "skat-poker";
+const UNSAVED = { place: "Your latest edit is kept only in this tab", remedy: "Download the game file from Keep." };
 const KINDS = {
   paytable: "Pay tables",
   draw: "Draw games",
@@ -15,7 +16,7 @@ const KINDS = {
 };
 
 export async function startShelf() {
-  keepEdits((problem) => complain(problem && { ...problem, place: "Your latest edit is kept only in this tab" }));
+  keepEdits((problem) => complain(problem && { ...UNSAVED, cause: problem.cause }));
   byId("browse").onclick = () => browse().catch(failed);
   byId("close-games").onclick = () => byId("games").close();
   byId("open").onclick = () => byId("game-file").click();

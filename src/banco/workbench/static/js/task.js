@@ -83,7 +83,7 @@ export class Task {
 }
 
 export function problemBox({ line, place, cause, remedy }, action) {
-  const where = [line && `Line ${line}`, place].filter(Boolean).join(", ");
+  const where = line ? `Line ${line}${place && ` (${place})`}` : place;
   const [first, ...pointer] = cause.split("\n");
   return el(
     "div",

@@ -13,7 +13,7 @@ export function startTune() {
   byId("tune").append(form.element, task.place, result);
 
   function tune(fields) {
-    if (!bench.game) return;
+    if (bench.settings.size > 0) return; // a pay is yet to be written into the text
     show(result);
     task.run({ job: "ask", rules: bench.rules, question: "tune", fields }, "Tuning", {
       answer({ text, html, command }) {
