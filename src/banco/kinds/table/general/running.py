@@ -38,7 +38,7 @@ class Adding(Running):
         self._worth = worth
 
     def add(self, values: Numbers, faces: Numbers) -> Numbers:
-        return values + np.take(self._worth, faces)
+        return values + self._worth[faces]
 
 
 class Pips(Adding):
@@ -46,7 +46,7 @@ class Pips(Adding):
 
     def add(self, values: Numbers, faces: Numbers) -> Numbers:
         pips = self._worth[faces]
-        return values + 2 * pips | (pips == 1)
+        return np.asarray((values + 2 * pips) | (pips == 1))
 
     def read(self, term: t.Term, values: Numbers) -> Column:
         hard = values >> 1
