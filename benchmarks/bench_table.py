@@ -9,7 +9,10 @@ import banco
 from banco.store import tables
 
 OTHERS = ("casino-war", "red-dog", "lucky-ladies", "bank-busts", "sette-e-mezzo")
-BACCARAT_ROUNDS, OTHER_ROUNDS = 60, 240  # millions of the baseline's, which are 0.5 s and 2 s where it deals 120M a second
+BACCARAT_ROUNDS, OTHER_ROUNDS = (
+    60,
+    240,
+)  # millions of the baseline's, which are 0.5 s and 2 s where it deals 120M a second
 
 DUEL = """kind = "table"
 steps = [

@@ -41,7 +41,11 @@ def numbering(symbols: int, size: int) -> NDArray[np.int64]:
 
 @kernel
 def _fill(pile: NDArray[np.int16], next_symbol: NDArray[np.int64], hands: Multisets) -> None:
-    """`at` are the hand's places in the falling `pile`, each the first that has its symbol and is free."""
+    """Write every hand that the falling `pile` can make into `hands`. `next_symbol[place]` is where it next falls.
+
+    `at` are a hand's places in the pile. The last that can moves on to the next symbol, and those after it line up
+    behind: from the pile 2 2 1 0, the hands of two are at (0, 1), (0, 2), (0, 3) and (2, 3).
+    """
     size = hands.shape[1]
     at = np.arange(size)
     for hand in range(len(hands)):

@@ -37,6 +37,11 @@ def _read(
     first_only: bool,
     matched: NDArray[np.bool_],
 ) -> None:
+    """Set `matched[hand, row]`: for every row that the hand matches, or with `first_only` for the best.
+
+    The first seven arguments are the fields of `Automata`. A reader steps on each card's letter, and closes each stage
+    that it passes: for 7h 9c it closes the stages below the seven, steps, closes two more, and steps again.
+    """
     size = hands.shape[1]
     for hand in range(len(hands)):
         for reader in range(len(starts)):

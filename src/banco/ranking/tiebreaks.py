@@ -93,6 +93,13 @@ def _best_keys(
     exact: bool,
     keys: NDArray[np.int64],
 ) -> None:
+    """Write the key of each hand, all of one row, into `keys`: that of its best pick in any view.
+
+    `ranks[face]` is -1 for a wild card, `top` is the deck's highest rank, and `compared` the digits of a key. The rest
+    are from `_row_tables`: `limits[view, face]`, the copies that count; `listed[pick, part]`, a rank and its cards; the
+    pick's `size`; the `wilds` and the named `jokers` that it must have; the highest rank that it allows; and `exact`.
+    As a pair, 9 9 K 4 2 has the pick (9, 9), and the digits 9 9 K 4 2.
+    """
     held, have, pick = np.zeros(top + 1, np.int8), np.zeros(top + 1, np.int8), np.zeros((1, size + 1, 2), np.int8)
     for hand in range(len(hands)):
         for view in range(len(limits)):
@@ -129,6 +136,7 @@ def _count(faces: NDArray[np.int16], ranks: Small, limits: Small, held: Small, h
 
 @inlined
 def _first_fit(listed: Small, held: Small, have: Small, spare: int, exact: bool) -> int:
+    """The first pick that lacks no more than `spare` cards, or -1. `have` is within the view, `held` the whole hand."""
     for index in range(len(listed)):
         missing = 0
         for part in range(listed.shape[1]):

@@ -10,6 +10,7 @@ import pytest
 from table_games import game_from, random_text
 
 import banco
+from banco.cards.parsing import as_hand
 from banco.kinds.table.position import Position
 
 
@@ -26,7 +27,7 @@ def game_with(condition, head=""):
 def holds(condition, cards="Ah 6h 6c Kd Ts", head=""):
     game = game_with(condition, head)
     position = Position.opening(game.rules)
-    for card in banco.parse_cards(cards):
+    for card in as_hand(cards, game.deck):
         position = position.take(game.deck.faces[card])
     return position.settle(game.rules.wagers[0]) == ("win", Fraction(2))
 
@@ -171,7 +172,22 @@ def test_mangled_conditions_are_read_or_refused(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_mangled_files_are_read_or_refused(seed):
     dice, read = random.Random(seed), 0
-    values = ["0", "-1", "1.5", "true", '""', '"a"', '"ante"', "[]", "[1]", "{}", "{ a = 1 }", "[{}]", "nan", "1979-05-27"]
+    values = [
+        "0",
+        "-1",
+        "1.5",
+        "true",
+        '""',
+        '"a"',
+        '"ante"',
+        "[]",
+        "[1]",
+        "{}",
+        "{ a = 1 }",
+        "[{}]",
+        "nan",
+        "1979-05-27",
+    ]
     for _ in range(60):
         lines = random_text(dice).splitlines()
         place = dice.choice([index for index, line in enumerate(lines) if " = " in line])

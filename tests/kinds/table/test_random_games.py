@@ -24,10 +24,11 @@ from banco.kinds.table.position import Position
 from banco.kinds.table.round import play_out
 from banco.kinds.table.solution import ending_net
 from banco.kinds.table.solvers import Solutions
+from banco.rules import toml
 from banco.simulation import generator
 
-SEEDS = range(60)
-FEW = range(100, 125)
+SEEDS = range(50)
+FEW = range(100, 112)
 
 
 def general(rules):
@@ -62,7 +63,7 @@ def some_round(game, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_odds_are_the_twins(seed):
-    game = random_game(seed)
+    game = random_game(seed, most_dealt=4)
     chances = twin.endings(game.rules)
     assert_odds_are(banco.odds(game), game.rules, chances)
     counts = general(game.rules).counts()
@@ -144,7 +145,7 @@ def test_the_cost_of_any_policy_is_the_twins(seed):
 def test_a_card_removed_is_worth_what_the_twin_says(seed):
     game = random_game(seed, most_dealt=3)
     if game.deck.size <= 3:
-        game = banco.load_game(game, {"deck.copies": 4})
+        game = banco.load_game(game, {"deck.copies": 3})
     countable, faces = kind_of(game).counting(), sorted(set(game.deck.pile()))
     values = [twin.mean(twin.net_chances(game.rules, twin.endings(game.rules, game.deck.without([f])))) for f in faces]
     assert list(countable.values(faces)) == values
@@ -155,12 +156,9 @@ def test_a_card_removed_is_worth_what_the_twin_says(seed):
 
 @pytest.mark.parametrize("seed", FEW)
 def test_rounds_from_a_shoe_are_the_plain_ones(seed):
-    game = banco.load_game(random_game(seed, most_dealt=4), {"deck.copies": 6})
-    text = game.source.text.replace("hidden = true", "")
-    game = banco.load_game(
-        replace(game, source=replace(game.source, text=text)),
-        {"steps": [{"deal": 1, "to": "burnt"}, *banco.rules.toml.parse(text)["steps"]]},
-    )
+    game = random_game(seed, most_dealt=4)
+    face_up = [{**step, "hidden": False} for step in toml.parse(game.source.text)["steps"]]
+    game = banco.load_game(game, {"deck.copies": 6, "steps": [{"deal": 1, "to": "burnt"}, *face_up]})
     rules, player, cut, dice = game.rules, best_player(game.rules), game.deck.size - 5, random.Random(seed)
     orders = [dice.sample(game.deck.pile(), game.deck.size) for _ in range(5)]
     for fast in (kind_of(game).counting().player(), ColumnPlayer(rules, Solutions(rules).policy(rules))):

@@ -153,7 +153,10 @@ def test_questions_without_an_answer(cli, arguments, words):
         ('{ deal = 14, to = "a" }, { if = "hand(a, \'poker\') > \'pair\'", deal = 1, to = "b" }', "limit of 13"),
         (", ".join(['{ deal = 1, to = "a" }'] * 31), "limit of 30"),
         ('{ deal = 1, to = "a" }, { deal = 1, to = "a", hidden = true }', "hidden in one step"),
-        ('{ deal = 1, to = "a", hidden = true }, { choose = [{ move = "x" }, { move = "y", if = "soft(a)" }] }', "hidden"),
+        (
+            '{ deal = 1, to = "a", hidden = true }, { choose = [{ move = "x" }, { move = "y", if = "soft(a)" }] }',
+            "hidden",
+        ),
         ('{ deal = 1, to = "a" }, { choose = [{ move = "x", if = "soft(a)" }] }', "every move has an `if`"),
         ('{ deal = 1, to = "a" }, { choose = [{ move = "x", again = true }] }', "must take a card"),
         ('{ deal = 1, to = "a" }, { choose = [{ move = "x", bet = { antee = 1 } }] }', "Did you mean 'ante'"),

@@ -13,7 +13,7 @@ from numba import uint64 as u64
 from banco.cards.card import SUITS
 from banco.counting.countable import Countable, ShoePlayer
 from banco.counting.shoes import SPARE, Shoes
-from banco.errors import InputError
+from banco.errors import InputError, too_large
 from banco.jit import kernel
 from banco.kinds.table.dealing.base import net_scale, whole_nets
 from banco.kinds.table.dealing.columnwise import Policy, Rounds
@@ -68,7 +68,7 @@ class CountableTable(Countable):
         try:
             return ColumnPlayer(rules, self._solutions.policy(rules))
         except TooLarge as reason:
-            raise reason.refusal(has_decisions=True) from None
+            raise too_large(str(reason), "Deal fewer cards, or tell fewer apart.") from None
 
     @cached_property
     def _solution(self) -> Solution:

@@ -167,7 +167,8 @@ class Table(Kind):
     def _alone(self, wager: str) -> Game:
         """The game that is this side wager alone, or with no name the whole game."""
         rules = replace(self.rules, alone=wager)
-        outline = replace(self.game.outline, stake=rules.stake, one_stake=bool(wager))
+        idle = tuple(other.name for other in rules.wagers if not rules.placed(other))
+        outline = replace(self.game.outline, stake=rules.stake, one_stake=bool(wager), idle_wagers=idle)
         return replace(self.game, rules=rules, outline=outline, wager=wager)
 
     def _deck(self, seen: Hand) -> Deck:

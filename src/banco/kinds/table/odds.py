@@ -4,16 +4,20 @@ from dataclasses import replace
 
 from banco.cards.deck import Deck
 from banco.errors import quote
+from banco.kinds.rated.remarks import unnamed_sets
 from banco.kinds.table.answers import fixed_deals, odds_of
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.parts import carried_over, cut_down, placed_game
 from banco.kinds.table.position import Position
+from banco.kinds.table.reading.lengths import largest_hands
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.situations import after_holding
 from banco.kinds.table.solution import Counts
 from banco.kinds.table.solvers import Solutions
 from banco.results.odds import Odds
 from banco.rules.game import Game
+
+_ESTIMATE = "Estimate it with `banco simulate`, or add --force."
 
 
 def round_odds(game: Game, solutions: Solutions, deck: Deck, holding: list[int], seconds: float) -> Odds:
@@ -40,12 +44,9 @@ def round_odds(game: Game, solutions: Solutions, deck: Deck, holding: list[int],
     return replace(odds, notes=tuple(notes if holding or deck != rules.deck else [*notes, *_remarks(rules, odds)]))
 
 
-_ESTIMATE = "Estimate it with `banco simulate`, or add --force."
-
-
 def _remarks(rules: TableRules, odds: Odds) -> list[str]:
-    """What a designer should know: lines that never settle a wager that is played."""
-    remarks = []
+    """What a designer should know: hands that have no row, and lines that never settle a wager that is played."""
+    remarks = [remark for rows, size in largest_hands(rules).items() for remark in unnamed_sets(rows.sized(size))]
     for wager in odds.wagers or ():
         written = {line.name for line in rules.wager(wager.name).lines}
         if any(line.count for line in wager.lines):

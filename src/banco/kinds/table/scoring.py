@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from banco.cards.card import Hand
 from banco.errors import InputError
 from banco.kinds.base import Scoring
+from banco.kinds.rated.remarks import unnamed_sets
 from banco.kinds.rated.scoring import RowScoring
 from banco.ranking.ranking import Ranking
 from banco.results.judge import Side
@@ -16,6 +17,7 @@ class AnySizeScoring(Scoring):
     def __init__(self, ranking: Ranking) -> None:
         self._rows = ranking
         self.names, self.tests = ranking.names, RowScoring(ranking).tests
+        self.notes = tuple(unnamed_sets(ranking))
 
     def rate(self, cards: Hand, faces: Sequence[int]) -> Rated:
         return self._sized(len(faces)).rate(cards, faces)

@@ -63,6 +63,8 @@ class Solutions:
 
     def dealer(self, rules: TableRules) -> NetDealer:
         """For the whole game, or for a part."""
+        if _rates_large_hands(rules) and (dealer := poker.dealer(rules, lambda: self.of(self.main))):
+            return dealer
         if walk := self.walk(rules):
             return WalkDealer(rules, walk)
         return ColumnDealer(rules, self.policy(rules))

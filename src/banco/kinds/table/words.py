@@ -7,7 +7,7 @@ from fractions import Fraction
 from banco.amounts import written
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.language.phrases import Phrases, pile_name
-from banco.kinds.table.reading.lengths import most_cards
+from banco.kinds.table.reading.lengths import largest_hands
 from banco.kinds.table.rules import FOLD, NOTHING, Choose, Deal, Move, TableRules, Wager
 from banco.present.document import Block, Note, Table
 from banco.present.figures import plural
@@ -96,14 +96,12 @@ def _card_values(game: Game, rules: TableRules) -> Iterator[Block]:
     if any(isinstance(reading, t.High | t.Low) for reading in readings):
         places = ", ".join(f"{ranks_in_words(game, [rank])} = {rank + 1}" for rank in range(len(game.deck.ranks)))
         yield Note(f"A rank counts as its place: {places}. No cards count as 0.")
-    hands = [reading for reading in readings if isinstance(reading, t.HandOf)]
-    names, most = _other_rankings(rules), most_cards(rules)
-    for ranking in dict.fromkeys(hand.ranking for hand in hands):
-        size = max(sum(most[pile] for pile in hand.piles) for hand in hands if hand.ranking == ranking)
+    names = _other_rankings(rules)
+    for ranking, size in largest_hands(rules).items():
         ending = TIEBREAKS[ranking.tiebreak]
         if ranking.tiebreak == "ranks" and size > ranking.compared:
             ending += f" Only the first {plural(ranking.compared, 'card')} count."
         if ranking in names:
             ending += f" This is the list for a {names[ranking]} hand."
-        rows = tuple(replace(row, size=min(size, row.size)) if row.whole else row for row in ranking.rows)
+        rows = tuple(replace(row, size=size) if row.whole else row for row in ranking.rows)
         yield from ranking_in_words(game, replace(ranking, rows=rows), ending)

@@ -35,6 +35,7 @@ class Automaton:
     # A state's classes are all that it, and any state after it, tell apart: so a round's only ever get coarser.
     sorting: NDArray[np.int32]  # [state]: an index into `classes`
     classes: tuple[Classes, ...]
+    lasting: NDArray[np.int16]  # [state]: the fewest cards that are dealt before its classes merge or the round ends
 
 
 def build_automaton(start: Position, deck: Deck, seconds: float, every_card: bool = False) -> Automaton:
@@ -66,7 +67,7 @@ class _Merger:
         self._merged = np.full(self._offsets[-1] + 1, NOWHERE, np.int32)
         self._merged[: len(ends)] = ends
         self._decides, self._sorting = np.zeros(len(self._merged), np.bool_), np.zeros(len(self._merged), np.int32)
-        self._classes = [Classes(deck)]
+        self._classes, self._lasting = [Classes(deck)], np.zeros(len(self._merged), np.int16)
         self._blocks = [_Block(ENDING, 0, np.zeros((len(numbers), 0), np.int32))]
         # The distinct rows met in each stage and pile, over all its laps, and the state that each row became.
         self._met: dict[tuple[int, str], tuple[Numbering, Numbers]] = {}
@@ -87,6 +88,7 @@ class _Merger:
             onward=np.concatenate([block.onward.ravel() for block in blocks]),
             sorting=self._sorting[:count].copy(),
             classes=tuple(self._classes),
+            lasting=self._lasting[:count].copy(),
         )
 
     def _states(self, references: Numbers) -> NDArray[np.int32]:
@@ -133,6 +135,10 @@ class _Merger:
         states = slice(self._count, self._count + len(onward))
         self._decides[states] = self._decides[onward].any(axis=1) if pool.classes else True
         self._sorting[states], self._count = sorting, states.stop
+        lasting = np.where(self._sorting[onward] == sorting, self._lasting[onward], 0)
+        self._lasting[states] = lasting.min(axis=1, where=onward != NOWHERE, initial=self._deck.size) + bool(
+            pool.classes
+        )
         if pool.classes:
             self._blocks.append(_Block(CARD, 0, onward[:, pool.classes.of_face[classes.faces]]))
         else:

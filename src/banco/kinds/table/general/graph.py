@@ -15,11 +15,13 @@ from banco.kinds.table.general.automaton import CARD, Automaton
 from banco.kinds.table.general.exploring import NOWHERE
 from banco.kinds.table.general.limits import TooLarge, allowance
 from banco.kinds.table.general.numbering import Numbering, Numbers, Slots, number_of
+from banco.ranking.multisets import count_multisets
 
 EDGES_A_SECOND = 8e6
 _BYTES_AN_EDGE = 12
 _EDGES_A_NODE = 8  # the time and the memory that a node takes, in those of an edge
-_EDGES_A_CHUNK = 2**18
+_FIRST_CHUNK, _EDGES_A_CHUNK = 2**11, 2**18
+_SAMPLE = 1000  # of the waiting nodes, by which the work ahead is judged
 STATE_SHIFT = 16  # a node's first word is its state shifted by this, plus the number of cards gone
 
 Nodes = NDArray[np.int32]
@@ -35,10 +37,6 @@ class Graph:
     first: Numbers  # [node]: its first edge; the next node's is its end
     children: Nodes  # [edge]: a node, or NOWHERE
     cards: NDArray[np.int16]  # [edge]: how many of its class are left; 1 for a move
-
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in (self.states, self.gone, self.first, self.children, self.cards))
 
 
 class Packing(NamedTuple):
@@ -59,20 +57,21 @@ def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
     nodes.numbers(np.array([[automaton.root << STATE_SHIFT, *[0] * int(packing.words.max())]]))
     rules = automaton.waits, automaton.sorting, automaton.first, automaton.onward
     children, cards = [], []
-    done, edges = 0, int(widths[automaton.root])  # of all the nodes found, whether expanded yet or not
+    _check_first_cards(automaton, allowed)
+    done = edges = 0
     with progress.track("Counting the deals", None) as advance:
         while done < nodes.count:
-            room, found = min(_EDGES_A_CHUNK, 4 * edges), nodes.count
+            room = min(_EDGES_A_CHUNK, _FIRST_CHUNK + 2 * edges)
             nodes.make_room(room)
             some_children, some_cards = np.empty(room, np.int32), np.empty(room, np.int16)
             done, nodes.count, made = _expand(
-                *rules, packing, nodes.store, nodes.slots, done, found, some_children, some_cards
+                *rules, packing, nodes.store, nodes.slots, done, nodes.count, some_children, some_cards
             )
             children.append(some_children[:made])
             cards.append(some_cards[:made])
-            edges += int(widths[nodes.rows[found:, 0] >> STATE_SHIFT].sum())
-            if edges + _EDGES_A_NODE * nodes.count > allowed:
-                raise _too_large(automaton, nodes)
+            edges += made
+            if edges + _EDGES_A_NODE * done + _work_in_sight(automaton, nodes.rows[done:, 0]) > allowed:
+                raise _too_large(automaton, int(nodes.rows[-1, 0]) % (1 << STATE_SHIFT), nodes.count)
             advance(1)
     states, gone = (nodes.rows[:, 0] >> STATE_SHIFT).astype(np.int32), nodes.rows[:, 0].astype(np.int16)
     del nodes
@@ -80,10 +79,24 @@ def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
     return Graph(automaton, states, gone, first, np.concatenate(children), np.concatenate(cards))
 
 
-def _too_large(automaton: Automaton, nodes: Numbering) -> TooLarge:
+def _check_first_cards(automaton: Automaton, allowed: float) -> None:
+    """While the root's classes last, each set of cards is at least one node."""
+    counts = automaton.classes[automaton.sorting[automaton.root]].counts.tolist()
+    cards = min(int(automaton.lasting[automaton.root]) - 1, 100)
+    if cards > 0 and (ways := count_multisets([*counts, cards], cards)) * (len(counts) + _EDGES_A_NODE) > allowed:
+        raise _too_large(automaton, cards, ways)
+
+
+def _work_in_sight(automaton: Automaton, waiting: Numbers) -> float:
+    """The nodes that wait must be expanded, and while their classes last, each card leaves at least as many again."""
+    states = waiting[:: len(waiting) // _SAMPLE + 1] >> STATE_SHIFT
+    each = (automaton.first[states + 1] - automaton.first[states] + _EDGES_A_NODE) * automaton.lasting[states]
+    return float(each.mean() * len(waiting)) if len(waiting) else 0
+
+
+def _too_large(automaton: Automaton, cards: int, ways: int) -> TooLarge:
     kinds = len(automaton.classes[automaton.sorting[automaton.root]])
-    cards = int(nodes.rows[-1, 0]) % (1 << STATE_SHIFT)
-    return TooLarge(f"the rules tell {kinds} kinds of card apart, and {cards} cards fall in over {nodes.count:,} ways")
+    return TooLarge(f"the rules tell {kinds} kinds of card apart, and {cards} cards fall in over {ways:,} ways")
 
 
 def _packing(automaton: Automaton, most_cards: int) -> Packing:

@@ -52,6 +52,7 @@ def read_table(keys: TableKeys, game: Game) -> Game:
         one_stake=False,
         wagers=tuple(wager.name for wager in rules.wagers),
         side_wagers=tuple(wager.name for wager in rules.wagers if wager.side),
+        idle_wagers=tuple(wager.name for wager in rules.wagers if not rules.placed(wager)),
     )
     return replace(game, rules=rules, outline=outline)
 

@@ -6,6 +6,7 @@ from banco.errors import InputError
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.language.ranges import Ranges
 from banco.kinds.table.rules import Deal, Step, TableRules
+from banco.ranking.ranking import Ranking
 from banco.rules.schema import MOST_CARDS
 
 
@@ -27,6 +28,16 @@ def certain_cards(rules: TableRules, piles: tuple[str, ...]) -> int:
     """How many cards every round deals to these piles."""
     certain = [step for step in rules.steps if isinstance(step, Deal) and step.conditions == (t.ALWAYS,)]
     return sum(step.cards for step in certain if step.to in piles)
+
+
+def largest_hands(rules: TableRules) -> dict[Ranking, int]:
+    """For each ranking in use, a number of cards that no hand rated by it passes."""
+    most, sizes = most_cards(rules), dict[Ranking, int]()
+    for hand in t.readings(rules.conditions):
+        if isinstance(hand, t.HandOf):
+            size = min(sum(most[pile] for pile in hand.piles), MOST_CARDS)
+            sizes[hand.ranking] = max(size, sizes.get(hand.ranking, 1))
+    return sizes
 
 
 def most_cards(rules: TableRules) -> dict[str, int]:
