@@ -41,7 +41,7 @@ def refusal(condition, head=""):
 @pytest.mark.parametrize(
     "condition",
     [
-        "0.1 + 0.2 == 0.3 and 1 - 2 - 3 == -4 and 2 + 3 * 4 == 14 and -7 % 10 == 3 and 7.5 % 2 == 1.5",
+        "0.1 + 0.2 == 3e-1 and 1 - 2 - 3 == -4 and 2 + 3 * 4 == 14 and -7 % 10 == 3 and 7.5 % 2 == 1.5",
         "abs(2 - 5) == 3 and min(4, 2, 3) == 2 and max(1, 1.5) == 1.5 and (1 if 2 > 3 else 4) == 4",
         "1 < 2 <= 2 != 3 and not 1 < 3 < 2 and 6 in [5, 2 * 3] and 6 not in (5, 7)",
         "count(mine) == 3 and count(mine + yours, ranks='J-A') == 2 and count(mine, ranks='6', suits='d h') == 1",
@@ -92,7 +92,7 @@ def test_only_so_many_cards_are_compared(compared, ties):
         ("count(mine, suits='x') > 1", "'x'", "no suit"),
         ("hand('Qc Zz') > 'pair'", "'Qc Zz'", "Zz"),
         ("high(mine) == 'A'", "'A'", "ranks='A'"),
-        ("1e9 > 1", "1e9", "not a number"),
+        ("1e999 > 1", "1e999", "not a number"),
         ("True # or not", "#", "comment"),
         ("'ü' == hand(mine) or zwölf", "'ü'", "no row"),
         ("count(mine) > 0 or größe > 1", "größe", "no pile or name"),

@@ -1,14 +1,17 @@
 """The built-in table games, through every command, and the games that are refused."""
 
 import json
+import pickle
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from table_games import game_from
 
 import banco
 from banco.kinds import kind_of
 from banco.present.document import Note, Table
+from banco.simulation import generator
 
 HEAD = 'kind = "table"\n'
 ANTE = "\n[wagers.ante]\nstake = 1\nlines = [{ if = 'count(a) > 1', pays = 1 }]\n"
@@ -94,6 +97,22 @@ def test_rounds_longer_than_the_cards_dealt_ahead_are_dealt_fairly():
     assert banco.simulate(game, rounds=10**6, seed=1).ev == pytest.approx(2 * chance - 1, abs=0.003)
 
 
+@pytest.mark.parametrize("game", ["sette-e-mezzo", LARGE], ids=["by table", "by columns"])
+def test_a_dealer_deals_the_same_rounds_on_another_machine(game):
+    dealer = kind_of(game_from(game) if game == LARGE else banco.load_game(game)).dealer()
+    here, there = (
+        next(one.deal(generator.start(1, 0), 500, np.zeros(9, np.int64)))
+        for one in (dealer, pickle.loads(pickle.dumps(dealer)))
+    )
+    assert len(set(here)) > 1 and here.tolist() == there.tolist()
+
+
+def test_many_small_cards_are_refused_before_the_work_starts():
+    steps = 'deck.copies = 8\nsteps = [{ deal = 30, to = "a" }, { if = "points(a) > 200", deal = 1, to = "a" }]\n'
+    with pytest.raises(banco.InputError, match="the rules tell 10 kinds of card apart"):
+        banco.odds(game_from(HEAD + steps + "wagers.w = { stake = 1, by = 'points(a) % 7', pays = { 0 = 6 } }"))
+
+
 def test_a_stacked_round_shows_its_piles_moves_and_wagers():
     (played,) = banco.play("casino-war", rounds=1, seed=1, top="9c 9d Ah 2s").rounds
     assert {pile: " ".join(map(str, cards)) for pile, cards in played.piles.items()}["bank_war"] == "2s"
@@ -161,7 +180,6 @@ def test_questions_without_an_answer(cli, arguments, words):
         ('{ deal = 1, to = "a" }, { choose = [{ move = "x", again = true }] }', "must take a card"),
         ('{ deal = 1, to = "a" }, { choose = [{ move = "x", bet = { antee = 1 } }] }', "Did you mean 'ante'"),
         ('{ deal = 1, to = "a" }, { choose = [{ move = "x" }, { move = "X" }] }', "two moves"),
-        ('{ deal = 1, to = "my pile" }', "could not use the name"),
         ("{ deal = 1 }", "go together"),
     ],
     ids=lambda value: value[:30],

@@ -29,6 +29,7 @@ NOWHERE = -1  # in place of a reference: a card that cannot come, or a move that
 POOL_SHIFT = 32  # a reference is its pool's index shifted by this, plus the state's number
 EDGES_A_SECOND = 3e6
 _BYTES_AN_EDGE = 20
+_EDGES_A_POOL = 2000  # the time that even the smallest takes
 _EDGES_A_CHUNK = 2**17
 
 
@@ -99,7 +100,7 @@ class Explorer:
         pool, memory = self._waiting.pop(point), self._program.memory(point.stage)
         rows, chunk = pool.states.rows, _EDGES_A_CHUNK // pool.width
         self.pools.append(pool)
-        self._edges += len(rows) * pool.width
+        self._edges += len(rows) * pool.width + _EDGES_A_POOL
         for first in range(0, len(rows), chunk):
             self._check_size()
             states = self._unpacked(rows[first : first + chunk], memory)

@@ -11,7 +11,7 @@ from banco.kinds.table.language import terms as t
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Choose, PayLine, Step, TableRules, Wager
 
-_SECONDS = 2
+_SECONDS = 1
 _MOST_TRIES = 200_000
 _PAST = "past"
 
@@ -28,8 +28,9 @@ def can_pass(rules: TableRules, piles: tuple[str, ...], limit: int) -> bool:
     try:
         return _reaches(build_automaton(Position.opening(game), rules.deck, _SECONDS))
     except TooLarge:
-        cause = f"nothing in the conditions is seen to keep {' + '.join(piles)} within {limit:,} cards"
-        remedy = "So that the deck cannot run out, add a test such as count(…) < 10 to each `while` and `again`."
+        feared = "the deck can run out" if limit == rules.deck.size else "a hand can pass the limit"
+        cause = f"as far as can be told, {feared}: no condition keeps {' + '.join(piles)} within {limit:,} cards"
+        remedy = "Add a test such as count(…) < 10 to each `while` and `again`."
         raise InputError(cause, remedy, "steps") from None
 
 

@@ -45,6 +45,11 @@ class Passes:
     def total(self) -> int:
         return self._rest[0]
 
+    @property
+    def nbytes(self) -> int:
+        """What the values and the counts will take."""
+        return 2 * 8 * len(self._order) * _limbs_for(self.total * max(1, *self._steps))
+
     def value(self, node: int) -> Fraction:
         """The mean net from this node on."""
         steps = Fraction(_whole(self._solved[0][node]), self._rest[self._graph.gone[node]])

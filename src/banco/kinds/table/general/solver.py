@@ -1,11 +1,14 @@
 """Any table game, solved on its graph."""
 
+import math
 from fractions import Fraction
 
 from banco.cards.deck import Deck
+from banco.errors import MOST_BYTES
 from banco.kinds.table.general.automaton import DECISION, build_automaton
 from banco.kinds.table.general.exploring import NOWHERE
 from banco.kinds.table.general.graph import build_graph
+from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.general.passes import Passes
 from banco.kinds.table.position import Position
 from banco.kinds.table.reading.lengths import most_cards
@@ -21,6 +24,8 @@ class GeneralSolution(Solution):
         self.graph = build_graph(self.automaton, sum(most_cards(self.rules).values()), seconds)
         self._nets = [_main_net(self.rules, ending) for ending in self.automaton.endings]
         self.passes = Passes(self.graph, self._nets)
+        if self.passes.nbytes > MOST_BYTES and seconds != math.inf:
+            raise TooLarge(f"a round of up to {self.graph.gone.max()} cards falls in {len(self.graph.states):,} ways")
 
     def counts(self) -> Counts:
         return self._counted(self.passes)

@@ -9,10 +9,10 @@ MOST_TERMS = 10_000
 MOST_LEVELS = 100
 
 _TOKEN = re.compile(
-    r"""(?P<quoted>'[^'\\]*'|"[^"\\]*")|(?P<number>\.?[0-9][\w.]*)|(?P<name>\w+)"""
+    r"""(?P<quoted>'[^'\\]*'|"[^"\\]*")|(?P<number>\.?[0-9](?:[eE][-+]|[\w.])*)|(?P<name>\w+)"""
     r"|(?P<sign>[<>=!]=|[-+*%<>=,()\[\] ])|."
 )
-_PLAIN_NUMBER = re.compile(r"[0-9_]{0,30}\.?[0-9_]{0,30}")
+_PLAIN_NUMBER = re.compile(r"[0-9_]{0,30}\.?[0-9_]{0,30}(?:[eE][-+]?[0-9]{1,2})?")
 _KEYWORDS = ("and", "or", "not", "in", "if", "else")
 _INSTEAD = {
     "/": "There is no division: multiply the other side, or write a decimal such as 0.5.",

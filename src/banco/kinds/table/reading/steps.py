@@ -1,6 +1,5 @@
 """A file's `steps`. Their keys are read first, since conditions need to know the piles."""
 
-import keyword
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -96,9 +95,6 @@ class WrittenSteps:
     def _add_pile(self, cards: int | None, pile: str | None, hidden: bool) -> None:
         if cards is None or pile is None:
             raise InputError("`deal` and `to` go together", 'Give both, as in: deal = 2, to = "player".')
-        if not pile.isidentifier() or keyword.iskeyword(pile):
-            remedy = "Use letters, digits and _, as in player_third."
-            raise InputError(f"a condition could not use the name {quote(pile)}", remedy, "to")
         if self._hidden.setdefault(pile, hidden) != hidden:
             remedy = "Deal the face-up cards to a pile of their own, and join the two in conditions: up + down."
             raise InputError(f"the pile {quote(pile)} is hidden in one step and face up in another", remedy)
