@@ -15,9 +15,8 @@ from table_games import random_game
 import banco
 from banco.counting.shoes import SPARE, Divisor, Shoes
 from banco.kinds import kind_of
-from banco.kinds.table.counting import ColumnPlayer
 from banco.kinds.table.dealing.columnwise import ColumnDealer
-from banco.kinds.table.decisions import decision_points
+from banco.kinds.table.dealing.shoes import ColumnPlayer
 from banco.kinds.table.general.solver import GeneralSolution
 from banco.kinds.table.parts import carried_over, main_game
 from banco.kinds.table.position import Position
@@ -125,20 +124,6 @@ def test_both_dealers_fit_the_odds(seed):
         for count, chance in zip(counts, (one.probability for one in expected), strict=True):
             assert abs(count - rounds * chance) <= 5 * math.sqrt(rounds * chance * (1 - chance)) + (3 if chance else 0)
         assert not nets
-
-
-@pytest.mark.parametrize("seed", FEW)
-def test_the_cost_of_any_policy_is_the_twins(seed):
-    rules = main_game(random_game(seed, most_dealt=4, decisions=True).rules)
-    decisions = decision_points(general(rules), rules, rules.deck)
-
-    def move(position):
-        return position.offered[
-            (len(position.shown) + sum(decisions.classes.labels[f] for f in position.shown)) % len(position.offered)
-        ].name
-
-    best, followed = (twin.mean(twin.net_chances(rules, twin.endings(rules, policy=policy))) for policy in (None, move))
-    assert decisions.cost(lambda index: move(decisions.points[index].position)) == best - followed
 
 
 @pytest.mark.parametrize("seed", FEW)

@@ -3,8 +3,10 @@
 from contextlib import suppress
 
 from banco.cards.deck import Deck
+from banco.counting.countable import ShoePlayer
 from banco.errors import MOST_SECONDS
 from banco.kinds.table.dealing.columnwise import ColumnDealer, Policy
+from banco.kinds.table.dealing.shoes import ColumnPlayer, WalkPlayer
 from banco.kinds.table.dealing.walk import SECONDS, Walk, walk_under_best_play, walk_without_decisions
 from banco.kinds.table.dealing.walking import WalkDealer
 from banco.kinds.table.general.limits import TooLarge
@@ -65,11 +67,18 @@ class Solutions:
         """For the whole game, or for a part."""
         if _rates_large_hands(rules) and (dealer := poker.dealer(rules, lambda: self.of(self.main))):
             return dealer
-        if walk := self.walk(rules):
+        if walk := self._walk(rules):
             return WalkDealer(rules, walk)
         return ColumnDealer(rules, self.policy(rules))
 
-    def walk(self, rules: TableRules, every_card: bool = False) -> Walk | None:
+    def shoe_player(self, rules: TableRules) -> ShoePlayer:
+        if _rates_large_hands(rules) and (player := poker.player(rules, lambda: self.of(self.main))):
+            return player
+        if walk := self._walk(rules, every_card=True):
+            return WalkPlayer(rules, walk)
+        return ColumnPlayer(rules, self.policy(rules))
+
+    def _walk(self, rules: TableRules, every_card: bool = False) -> Walk | None:
         """A table of the rounds, where that is quick to make."""
         with suppress(TooLarge):
             if not rules.moves:

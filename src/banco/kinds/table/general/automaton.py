@@ -29,6 +29,7 @@ class Automaton:
     endings: tuple[Ending, ...]
     waits: NDArray[np.int8]  # [state]: ENDING, CARD or DECISION
     steps: NDArray[np.int8]  # [state]: for a decision, the index of its step
+    piles: NDArray[np.int8]  # [state]: for a card, the index of the pile that it goes to
     decides: NDArray[np.bool_]  # [state]: whether it is a decision, or can lead to one
     first: Numbers  # [state]: where its part of `onward` starts; the next state's start is its end
     onward: NDArray[np.int32]  # the state after each class of card, or after each of the step's moves, or NOWHERE
@@ -50,6 +51,7 @@ class _Block(NamedTuple):
     waits: int
     step: int
     onward: NDArray[np.int32]  # [state, class or move]
+    pile: int = 0
 
 
 class _Merger:
@@ -83,6 +85,7 @@ class _Merger:
             endings=self._endings,
             waits=np.repeat([block.waits for block in blocks], sizes).astype(np.int8),
             steps=np.repeat([block.step for block in blocks], sizes).astype(np.int8),
+            piles=np.repeat([block.pile for block in blocks], sizes).astype(np.int8),
             decides=self._decides[:count].copy(),
             first=np.append(0, np.cumsum(np.repeat([block.onward.shape[1] for block in blocks], sizes))),
             onward=np.concatenate([block.onward.ravel() for block in blocks]),
@@ -140,6 +143,7 @@ class _Merger:
             pool.classes
         )
         if pool.classes:
-            self._blocks.append(_Block(CARD, 0, onward[:, pool.classes.of_face[classes.faces]]))
+            pile = self._explored.shared.program.rules.piles.index(pool.point.to)
+            self._blocks.append(_Block(CARD, 0, onward[:, pool.classes.of_face[classes.faces]], pile))
         else:
             self._blocks.append(_Block(DECISION, self._explored.shared.program.start.step + pool.point.stage, onward))
