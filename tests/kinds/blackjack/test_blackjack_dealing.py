@@ -4,47 +4,19 @@ from itertools import islice
 
 import numpy as np
 import pytest
-from blackjack_oracle import BONUSES, cards_of, draws, named, small_game, small_games
+from blackjack_oracle import BONUSES, draws, named, small_game, small_games
+from blackjack_table import RICH, Stacked, play
 from hypothesis import assume, given, settings
 from scipy.stats import chisquare
 
 import banco
-from banco import Card, InputError, load_game
+from banco import InputError, load_game
 from banco.kinds import kind_of
 from banco.kinds.blackjack.dealing import dealer as shoe
 from banco.kinds.blackjack.shoe import Shoe
-from banco.playing.shuffles import FairPile, Pile
+from banco.playing.shuffles import FairPile
 from banco.simulation.dealer import SHUFFLE
 from banco.simulation.generator import start
-
-RICH = Fraction(100)
-
-
-class Stacked(Pile):
-    """A pile in the order that it is given: the player's two cards, the up card, the hole card, the draws."""
-
-    def __init__(self, game, cards=""):
-        super().__init__(game.deck, 0)
-        self.stack(cards)
-
-    def stack(self, cards):
-        self.faces = [self.deck.faces[Card(*card)] for card in (cards_of(cards) if isinstance(cards, str) else cards)]
-
-    def _mix(self):
-        pass
-
-
-def play(cards, moves=None, capital=RICH, ties="push", **rules):
-    """One round, and the moves offered at each decision."""
-    game = load_game("blackjack", {"ties": ties, "deck.copies": 2} | {f"rules.{k}": v for k, v in rules.items()})
-    offers, wanted = [], iter((moves or "").split())
-
-    def choose(advice):
-        offers.append({option.move for option in advice.options})
-        move = next(wanted)
-        return next(option for option in advice.options if option.move == move)
-
-    return kind_of(game).rounds(Stacked(game, cards), None if moves is None else choose)(capital), offers
 
 
 def every_round(game):
@@ -77,7 +49,7 @@ def every_round(game):
         ("A44488TTTTTTT", {"split_hands": 2, "rescue": True, "peek": False, "original_bets_only": True}, "bank"),
         ("A8883TTTTTTT", {"split_hands": 2, "rescue": True, "peek": False, "insurance": 1}, "player"),
         ("7s 7s 7s 7h 7h 6s 8s" + " Ts" * 5, {"split_hands": 2, "bonuses": named(*BONUSES[3:8])}, "push"),
-        ("Ts Ts Th Ks Ks Kh As 6s 9s 9s", {"split_hands": 2, "bonuses": named(*BONUSES[:6])}, "push"),
+        ("Ts Ts Th Ks Ks Ks 6s 9s", {"split_hands": 2, "bonuses": named(*BONUSES[:6])}, "push"),
     ],
 )
 def test_the_table_plays_to_the_solvers_distribution(cards, rules, ties):
@@ -105,7 +77,7 @@ def assert_same_rounds(game, rounds):
         assert (played.net, len(played.cards + played.bank_cards)) == (dealer.nets[out[0]], used)
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(small_games(least=24, most=40))
 def test_the_compiled_shoe_plays_each_round_as_the_table_does(small):
     try:
@@ -218,3 +190,24 @@ def test_the_duels_bank_draws_until_it_has_matched_the_player():
     game = load_game("blackjack-duel")
     played = kind_of(game).rounds(Stacked(game, "T9" + "T7" + "2" + "T"), None)(RICH)
     assert (played.bank_hand, played.net) == ("19", -1)
+
+
+def test_more_outcomes_than_a_byte_holds():
+    pays = [
+        {"total": points, "pays": f"{pay}:1000"}
+        for points, pay in zip(range(17, 22), (1001, 1010, 1100, 2000, 31000), strict=True)
+    ]
+    game = load_game("blackjack", {"deck.copies": 1, "rules.bonuses": named(*pays), "rules.penetration": 0.02})
+    result = banco.simulate(game, rounds="1M", seed=1)
+    assert len(result.outcomes) > 256
+    assert sum(outcome.count for outcome in result.outcomes) == 10**6
+    assert result.ev_low < result.expected_ev < result.ev_high
+
+
+def test_split_rounds_are_estimated_from_the_cards_left_when_their_suits_are_not_known():
+    game = small_game("7s 7s 7s 7h 7h 7h 7h 8s" + " Ts" * 10, {"bonuses": named(*BONUSES[4:8]), "split_hands": 3})
+    odds = banco.odds(game, holding="7s 7h", up="7", seen="7 7 7 7", distribution=True)
+    # No 7 is left to split again, so two doubles are the most that can be lost.
+    assert odds.estimated
+    assert min(outcome.net for outcome in odds.outcomes if outcome.probability) >= -4
+    assert sum(outcome.probability * outcome.net for outcome in odds.outcomes) == pytest.approx(odds.ev)

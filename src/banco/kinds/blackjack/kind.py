@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from banco.cards.card import Card, Hand, total
+from banco.counting.countable import Countable
 from banco.errors import InputError
 from banco.kinds.base import Kind, Pays, Question, Situation
 from banco.kinds.blackjack.bonuses import bonus_pay_edits
@@ -118,6 +119,11 @@ class Blackjack(Kind):
         from banco.kinds.blackjack.dealing.dealer import ShoeDealer
 
         return ShoeDealer(self._rulebook, self._solution.spot.unseen, self._solution.policy)
+
+    def counting(self) -> Countable:
+        from banco.kinds.blackjack.counting.countable import CountableBlackjack
+
+        return CountableBlackjack(self._rulebook, lambda: self._solution)
 
     @cached_property
     def _rulebook(self) -> "Rulebook":

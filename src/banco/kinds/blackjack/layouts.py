@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from banco.kinds.blackjack.results import BlackjackAdvice, BlackjackOdds, Chart, Proviso
+from banco.kinds.blackjack.rules import USUAL_INSURANCE
 from banco.kinds.blackjack.words import to_one
 from banco.present.document import Block, Cell, Facts, Note, Table, Tone, layout
 from banco.present.figures import fixed, percent
@@ -38,9 +39,10 @@ def _holding(advice: BlackjackAdvice) -> str:
 def _options(advice: BlackjackAdvice) -> Iterator[Block]:
     yield from options_tables.dispatch(Advice)(advice)
     if advice.insurance is not None:
-        pays = advice.game.rules.insurance
+        offered = advice.game.rules.insurance
+        pays = to_one(USUAL_INSURANCE if offered is None else offered)
         verdict = "take it" if advice.insurance > 0 else "decline it"
-        yield Note(f"Insurance at {to_one(2 if pays is None else pays)}: {advice.insurance:+.6f} a unit, so {verdict}.")
+        yield Note(f"Insurance at {pays}: {advice.insurance:+.6f} a unit, so {verdict}.")
 
 
 @layout.register

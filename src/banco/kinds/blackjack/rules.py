@@ -23,6 +23,7 @@ STAND, HIT, DOUBLE, SPLIT, SURRENDER, RESCUE = range(len(MOVES))
 
 ALL_PIPS = frozenset(range(1, 11))
 INSURED = Fraction(1, 2)  # the stake on insurance
+USUAL_INSURANCE = Fraction(2)  # what it is valued at, in a game that does not offer it
 MOST_NETS = 4096
 
 _Charlie = Annotated[int, Meta(ge=4, le=LONGEST_HAND, description=f"a number of cards from 4 to {LONGEST_HAND}")]

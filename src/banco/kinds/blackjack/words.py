@@ -32,7 +32,7 @@ def rules_in_words(game: Game) -> Iterator[Block]:
         yield Table(["bonus", "hand", "pays"], rows)
 
 
-def to_one(pays: Fraction | int) -> str:
+def to_one(pays: Fraction) -> str:
     return f"{pays.numerator:,} to {pays.denominator:,}"
 
 

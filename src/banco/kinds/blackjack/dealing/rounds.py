@@ -51,7 +51,7 @@ def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None)
     while played < hands:
         card, top = cards[top], top + u64(1)
         may_split = tables.card[card] == tables.card[first] and hands < tables.most_hands[first]
-        if may_split and _turn(tables, u64(tables.opening[first, second, up, 0]), top, counted) == tables.split:
+        if may_split and _turn(tables, u64(tables.resplits[first, second, up]), top, counted):
             waiting, hands = waiting | u64(card) << u64(8 * (hands - played)), hands + 1
         else:
             end, top = _play(tables, u64(tables.after_split[waiting & u64(255), card, up]), cards, top, counted)

@@ -21,6 +21,7 @@ from banco.kinds.blackjack.tables.rulebook import BUST, NATURAL, SCORES, Ruleboo
 NO_FORK = 2**31 - 1
 
 States = NDArray[np.unsignedinteger[Any]]
+Numbers = NDArray[np.integer[Any]]
 Small = NDArray[np.uint16]
 
 
@@ -29,6 +30,7 @@ class Transitions(NamedTuple):
     turns_at: NDArray[np.int32]  # [state]: the count at which a fork turns
     opening: States  # [first sort, second sort, up, whether the bank has a natural]
     insures: States  # [first sort, second sort, up]: 0, 1, or a fork that leads to these
+    resplits: States  # the same, for whether a pair that was split is split again
     after_split: States  # [first sort, second sort, up]
     bank: States  # [end, up, hole]
     natural: Small  # [up, hole]: 1 for the bank's natural
@@ -44,11 +46,11 @@ class Transitions(NamedTuple):
     insured: bool  # whether any hand is
 
 
-def build(book: Rulebook, policies: Sequence[Policy], first_count: int = 0) -> Transitions:
-    """`policies` are for the counts from `first_count` up. The first and the last also serve for all beyond them."""
-    nodes, card, states = book.nodes, book.sorts.card, _States(book, first_count)
+def build(book: Rulebook, policies: Sequence[Policy], counts: Sequence[int] = ()) -> Transitions:
+    """Play goes by the first of `policies`, and from each of `counts` upwards by the next."""
+    nodes, card, states = book.nodes, book.sorts.card, _States(book, counts)
     opening, insures, later, after_split, rescues = (
-        np.array([getattr(policy, part) for policy in policies], np.int64)
+        np.array([getattr(policy, part) for policy in policies], np.int8)
         for part in ("opening", "insures", "later", "after_split", "rescues")
     )
     doubled = states.by_count(np.where(rescues, book.rescued, book.stood_doubled[:, None]))
@@ -64,6 +66,8 @@ def build(book: Rulebook, policies: Sequence[Policy], first_count: int = 0) -> T
     openings = np.stack([states.by_count(np.choose(opening, way)) for way in (first, peeked)], -1)
     insuring, bank = states.by_count(insures), [states.bank(book.target(end.score)) for end in book.ends]
 
+    resplits = states.by_count(np.isin(opening, (SPLIT, SURRENDER)).astype(np.int8))
+
     # Any column will do for an up card that the shoe lacks.
     column = np.searchsorted(policies[0].ups, range(len(card))).clip(0, len(policies[0].ups) - 1)
     narrow: Any = np.uint16 if len(states.rows) <= 2**16 else np.uint32
@@ -74,6 +78,7 @@ def build(book: Rulebook, policies: Sequence[Policy], first_count: int = 0) -> T
         turns_at=np.array(states.turns_at, np.int32),
         opening=openings.take(column, 2).astype(narrow),
         insures=insuring.take(column, 2).astype(narrow),
+        resplits=resplits.take(column, 2).astype(narrow),
         after_split=split_hands.take(column, 2).astype(narrow),
         bank=np.array(bank, narrow),
         natural=(np.array(states.bank(0)) == NATURAL).astype(np.uint16),
@@ -93,8 +98,8 @@ def build(book: Rulebook, policies: Sequence[Policy], first_count: int = 0) -> T
 class _States:
     """Numbers the states as they are made. Those that go on alike are one, which keeps the table small."""
 
-    def __init__(self, book: Rulebook, first_count: int) -> None:
-        self.book, self.first_count = book, first_count
+    def __init__(self, book: Rulebook, counts: Sequence[int]) -> None:
+        self.book, self.counts = book, counts
         self.split = len(book.ends)
         self.rests = max(self.split + 1, SCORES)
         self.rows = [(rest,) * len(book.sorts) for rest in range(self.rests)]
@@ -102,7 +107,7 @@ class _States:
         self._known: dict[tuple[tuple[int, ...], int], int] = {}
         self.bank = cache(self._bank)
 
-    def hands(self, stood: Ints, moves: Ints, doubled: Ints) -> tuple[Ints, Ints]:
+    def hands(self, stood: Ints, moves: Numbers, doubled: Ints) -> tuple[Ints, Ints]:
         """The state of each [move, node, up], and of each [node, up] that plays by `moves` [count, node, up]."""
         nodes = self.book.nodes
         by_move, played = np.zeros((len(MOVES), *moves.shape[1:]), np.int64), np.full_like(doubled, self.book.bust)
@@ -116,14 +121,14 @@ class _States:
             played[level] = self.by_count(np.choose(moves[:, level], by_move[:, level]))
         return by_move, played
 
-    def by_count(self, states: Ints) -> Ints:
+    def by_count(self, states: Numbers) -> Ints:
         """[count, ...] as one state each: a chain of forks, where the counts differ."""
-        chained: Ints = states[0].copy()
-        for count in range(1, len(states)):
-            turns = states[count] != states[count - 1]
-            ways = zip(chained[turns].tolist(), states[count][turns].tolist(), strict=True)
+        chained: Ints = states[0].astype(np.int64)
+        for count, below, above in zip(self.counts, states, states[1:], strict=False):
+            turns = above != below
+            ways = zip(chained[turns].tolist(), above[turns].tolist(), strict=True)
             padding = (0,) * (len(self.book.sorts) - 2)
-            chained[turns] = [self._state((*both, *padding), self.first_count + count) for both in ways]
+            chained[turns] = [self._state((*both, *padding), count) for both in ways]
         return chained
 
     def _bank(self, target: int) -> list[list[int]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from banco.cards.card import PIPS, Hand
 from banco.kinds.blackjack.exact.bank import Showdowns, bank_for, lowest_score
+from banco.kinds.blackjack.rules import USUAL_INSURANCE
 from banco.kinds.blackjack.tables.hands import ACE, COUNTS, NONE, SIZE, TEN, TOTAL, Floats, Ints
 from banco.kinds.blackjack.tables.rulebook import SCORES, Rulebook
 from banco.kinds.blackjack.tables.sorts import Sorts
@@ -99,7 +100,7 @@ class Spot:
         """The value of one unit of insurance with each of `hands` against an ace."""
         cards, pays = self.unseen.cards, self.book.rules.insurance
         tens = (cards[TEN] - COUNTS[hands, TEN]) / np.maximum(cards.sum() - SIZE[hands] - 1, 1)
-        values: Floats = tens * (3 if pays is None else float(1 + pays)) - 1
+        values: Floats = tens * float(1 + (USUAL_INSURANCE if pays is None else pays)) - 1
         return values
 
     @property
