@@ -1,0 +1,102 @@
+"""A guide for each decision of a solved game, in words, with the exact value of following them all."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from banco import progress
+from banco.cards.deck import Deck
+from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.language.terms import ALWAYS
+from banco.kinds.table.poker.solution import PokerSolution
+from banco.kinds.table.rules import Choose, TableRules
+from banco.kinds.table.solution import Solution
+from banco.kinds.table.strategy.course import Course, Followed
+from banco.kinds.table.strategy.graph_course import GraphCourse
+from banco.kinds.table.strategy.guides import Grid, Guide, RankedList
+from banco.kinds.table.strategy.poker_course import PokerCourse
+from banco.kinds.table.strategy.results import MoveLine, StepChart, StepCharts
+from banco.kinds.table.strategy.search import shortest_list
+from banco.kinds.table.strategy.sights import Sight, Weighed
+from banco.kinds.table.strategy.tallies import Tallies
+from banco.kinds.table.strategy.vocabulary import Vocabulary
+from banco.present.figures import plural
+from banco.present.words import listed
+from banco.rules.game import Game
+
+
+def strategy(game: Game, solution: Solution, rules: TableRules, deck: Deck) -> StepCharts:
+    """Raises TooLarge. `solution` is that of the main game `rules` from its opening, with `deck`."""
+    if isinstance(solution, PokerSolution):
+        course: Course = PokerCourse(solution)
+    else:
+        assert isinstance(solution, GeneralSolution)
+        course = GraphCourse(solution)
+    choices = {index: step for index, step in enumerate(rules.steps) if isinstance(step, Choose)}
+    charts, legend, cost = [], dict[str, str](), Fraction(0)
+    for number, (index, step) in enumerate(choices.items(), 1):
+        if not (samples := course.survey(index)):
+            continue
+        sights = [sample.sight for sample in samples]
+        vocabulary = Vocabulary(game, rules, course.readable(index), sights)
+        followed = course.follow(index, guide := _guide(rules, step, vocabulary, samples))
+        if followed.cost and any(move.again for move in step.moves):
+            # Its mistakes lead to situations that best play never meets.
+            samples += course.survey(index)
+            followed = course.follow(index, guide := _guide(rules, step, vocabulary, samples))
+        chart = StepChart(index + 1, _title(step, sights, number, len(choices)), (), float(followed.cost))
+        if isinstance(guide, Grid):
+            charts.append(_with_grid(chart, step, guide, followed))
+        else:
+            charts.append(replace(chart, lines=tuple(_lines(step, guide, followed))))
+            legend |= vocabulary.legend()
+            legend |= {key: text for line in guide.clauses for one in line for key, text in one.trait.legend.items()}
+        cost += followed.cost
+    best = course.best_ev()
+    return StepCharts(game, float(best - cost), float(best), best - cost, best, tuple(charts), legend)
+
+
+def _guide(rules: TableRules, step: Choose, vocabulary: Vocabulary, samples: Sequence[Weighed]) -> Guide:
+    fallback = _meekest(step)
+    always_offered = all(move.when == ALWAYS for move in step.moves)
+    if vocabulary.hands and always_offered and (grid := Grid.best(vocabulary.hands[0], samples, fallback)):
+        return grid
+    with progress.track("Looking for a short list", None):
+        return shortest_list(Tallies(vocabulary.traits(), samples), fallback, float(rules.stake) or 1)
+
+
+def _meekest(step: Choose) -> int:
+    """A list names the hands that are worth playing on, and ends with a fold, a check or a stand."""
+    moves = {index: move for index, move in enumerate(step.moves) if move.when == ALWAYS}
+    return min(moves, key=lambda i: (not moves[i].fold, sum(more for _, more in moves[i].bets), moves[i].cards))
+
+
+def _title(step: Choose, sights: Sequence[Sight], number: int, steps: int) -> str:
+    moves, sizes = listed([move.name for move in step.moves], "or"), {len(sight.cards) for sight in sights}
+    when = [f"decision {number}"] if steps > 1 else []
+    when += [f"with {plural(sizes.pop(), 'card')} face up"] if len(sizes) == 1 else []
+    return f"{', '.join(when).capitalize()}: {moves}" if when else f"Each time: {moves}"
+
+
+def _lines(step: Choose, guide: RankedList, followed: Followed) -> Iterator[MoveLine]:
+    for clauses, move, chance in zip(guide.clauses, guide.moves, followed.chances.tolist(), strict=True):
+        words = "; ".join(clause.words for clause in clauses) or ("otherwise" if len(guide.moves) > 1 else "always")
+        yield MoveLine(words, step.moves[move].name, chance)
+
+
+def _with_grid(chart: StepChart, step: Choose, guide: Grid, followed: Followed) -> StepChart:
+    ranks = guide.hand.ranking.deck.ranks[::-1]
+    size, joint = len(ranks), "" if all(len(rank) == 1 for rank in ranks) else "-"
+    chances, lines = followed.chances.reshape(size, size), []
+    grid: list[list[str | None]] = [[None] * size for _ in ranks]
+    for row, column in product(range(size), repeat=2):
+        if chances[row, column]:
+            grid[row][column] = move = step.moves[guide.moves[row * size + column]].name
+            hand = [ranks[min(row, column)], ranks[max(row, column)]]
+            if not guide.tells_suits:
+                grid[column][row] = move
+            elif row != column:
+                hand.append("s" if row < column else "o")
+            lines.append(MoveLine(joint.join(hand), move, float(chances[row, column])))
+    return replace(chart, lines=tuple(lines), grid=tuple(map(tuple, grid)), ranks=ranks)

@@ -1,0 +1,140 @@
+"""Traits of a hand that has cards to come: how near it is to each row that needs a suit or a run."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from banco.kinds.table.strategy.hands import Showing
+from banco.kinds.table.strategy.sights import Sight, counted
+from banco.kinds.table.strategy.traits import Trait, Values, Wording
+from banco.ranking.ranking import Row
+
+_MOST_RANKS = 63  # that the bits of one number can hold
+_GAPS = (
+    "Ranks missing inside the run. At the end of the ranks, each run that is cut off counts as a gap too: "
+    "of five-card straights, 5-6-7 has none, 5-6-8 and 2-3-4 have one, and Q-K-A has two."
+)
+_OPEN = "Two ranks or more would complete it. With just one, it is an inside draw."
+_DRAW = "That many of its cards are there, and enough are still to come."
+
+
+def flush_row(hand: Showing) -> Row | None:
+    """The row that asks only for so many cards of one suit."""
+    rows = (row for row in hand.ranking.rows if row.same == "suit" and _plain(row))
+    return min((row for row in rows if not (row.run or row.ranks)), key=lambda row: row.size, default=None)
+
+
+def suited_row(hand: Showing) -> Row | None:
+    """The smallest row that any one suit can make. With one, a solver knows the suits for as long as it can be made."""
+    rows = (row for row in hand.ranking.rows if row.same == "suit" and _plain(row))
+    return min(rows, key=lambda row: row.size, default=None)
+
+
+def draws(hand: Showing) -> Iterator[Trait]:
+    if hand.most <= hand.cards:
+        return
+    if row := flush_row(hand):
+        yield Trait(partial(to_flush, hand, row), cards_to(row), legend={f"… to {_a(row)}": _DRAW})
+    for row in hand.ranking.rows if len(hand.ranking.deck.ranks) <= _MOST_RANKS else ():
+        if row.run and _plain(row) and row.same != "colour" and (runs := _runs(hand, row)):
+            yield from _to_runs(hand, row, runs)
+
+
+def to_flush(hand: Showing, row: Row, sight: Sight) -> Values:
+    """The most cards of one suit, or 0 where the row can no longer be made."""
+    suits = sight.suits(hand.piles)
+    cards = np.max([counted(suits == suit) for suit in range(len(hand.ranking.deck.suits))], axis=0)
+    return _if_enough(cards + sight.wilds(hand.piles), hand, row, sight)
+
+
+def cards_to(row: Row, where: str = "") -> Wording:
+    def words(least: int | None, most: int | None) -> str:
+        if least is None:
+            return f"not {(most or 0) + 1} to {_a(row)}{where}" if most else f"no {row.name} possible{where}"
+        if most is None:
+            return f"{least} to {_a(row)}{where}"
+        return f"{'just' if least == most else f'{least} up to'} {most} to {_a(row)}{where}"
+
+    return words
+
+
+def _to_runs(hand: Showing, row: Row, runs: list[int]) -> Iterator[Trait]:
+    def held(sight: Sight) -> Values:
+        return sight.once((hand, row), lambda: _held(hand, row, runs, sight))
+
+    def nearest(sight: Sight) -> Values:
+        return _if_enough(held(sight).max(axis=(0, 1)), hand, row, sight)
+
+    def ways(cards: int, sight: Sight) -> Values:
+        found = (held(sight) >= cards).sum(axis=1, dtype=np.int8).max(axis=0)
+        return np.asarray(np.minimum(found, row.size - cards + 1))
+
+    def completing(sight: Sight) -> Values:
+        lacking = np.array(runs)[:, None] & ~_masks(hand, row, sight)[:, None]
+        ranks = np.bitwise_or.reduce(np.where(held(sight) == row.size - 1, lacking, 0), axis=1)
+        return np.asarray(np.minimum(np.bitwise_count(ranks).max(axis=0), 2))
+
+    yield Trait(nearest, cards_to(row), 1.05)
+    if len(runs) > 1 and row.size > 2:
+        name = f"{row.size - 1} to {_a(row)}"
+        yield Trait(completing, _kinds([f"not {name}", f"{name}, inside", f"{name}, open"]), 1.1, {"open": _OPEN})
+    for cards in range(max(row.size - hand.most + hand.cards, 2), row.size - 1) if len(runs) > 1 else ():
+        yield Trait(partial(ways, cards), _gaps(row, cards), 1.2, {"gaps": _GAPS})
+
+
+def _kinds(names: list[str]) -> Wording:
+    def words(least: int | None, most: int | None) -> str:
+        if most is None:
+            return names[2] if least == 2 else names[0].removeprefix("not ")
+        return names[most] if least or not most else f"not {names[2]}"
+
+    return words
+
+
+def _gaps(row: Row, cards: int) -> Wording:
+    """The trait is the number of runs that have this many of the hand's cards: each gap costs one."""
+    name, widest = f"{cards} to {_a(row)}", row.size - cards
+
+    def within(ways: int) -> str:
+        gaps = widest + 1 - ways
+        limit = ", no gap" if not gaps else f", at most {gaps} gap" + ("s" if gaps > 1 else "")
+        return name if gaps >= widest else name + limit
+
+    def words(least: int | None, most: int | None) -> str:
+        bounds = [within(least)] if least else []
+        return " and ".join(bounds if most is None else [*bounds, f"not {within(most + 1)}"])
+
+    return words
+
+
+def _held(hand: Showing, row: Row, runs: list[int], sight: Sight) -> Values:
+    """[suit, run, situation]: the cards that it has of each run. A row that ignores suits has one "suit"."""
+    masks = _masks(hand, row, sight)
+    cards = np.bitwise_count(masks[:, None] & np.array(runs)[:, None]).astype(np.int8) + sight.wilds(hand.piles)
+    return _if_enough(cards, hand, row, sight)
+
+
+def _masks(hand: Showing, row: Row, sight: Sight) -> Values:
+    """[suit, situation]: a bit for each rank held."""
+    pack, cards = sight.pack, sight.of(hand.piles)
+    bits = np.where(pack.wild, 0, 1 << pack.ranks.astype(np.int64))
+    each = [bits * (pack.suits == suit) for suit in range(len(hand.ranking.deck.suits))] if row.same else [bits]
+    return np.array([np.bitwise_or.reduce(some.take(cards), axis=0) for some in each])
+
+
+def _if_enough(cards: Values, hand: Showing, row: Row, sight: Sight) -> Values:
+    return np.where(cards >= row.size - hand.to_come(sight), np.minimum(cards, row.size), 0).astype(np.int8)
+
+
+def _runs(hand: Showing, row: Row) -> list[int]:
+    runs = hand.ranking.deck.runs(row.size)
+    return [sum(1 << rank for rank in run) for run in runs if row.ranks is None or row.ranks.issuperset(run)]
+
+
+def _plain(row: Row) -> bool:
+    return not (row.groups or row.cards or row.suits or row.total) and row.wilds is None
+
+
+def _a(row: Row) -> str:
+    return f"{'an' if row.name[0] in 'aeiou' else 'a'} {row.name}"

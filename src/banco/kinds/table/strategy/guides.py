@@ -1,0 +1,87 @@
+"""The two forms that the play at one step can take: a list of lines, and a grid of two-card hands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.kinds.table.general.numbering import Numbers
+from banco.kinds.table.strategy.draws import suited_row
+from banco.kinds.table.strategy.hands import Showing
+from banco.kinds.table.strategy.sights import NO_SUIT, Flags, Sight, Weighed
+from banco.kinds.table.strategy.traits import Clause
+
+MOST_GRID_RANKS = 15
+FEWEST_GRID_RANKS = 3
+
+Moves = NDArray[np.uint8]  # indexes into a step's moves
+
+
+@dataclass(frozen=True)
+class RankedList:
+    """The first line whose clauses all hold, and whose move is offered, is followed. The last has no clauses."""
+
+    clauses: tuple[tuple[Clause, ...], ...]  # [line]
+    moves: Moves  # [line]
+
+    def entries(self, sight: Sight, offered: Flags) -> Numbers:
+        """[situation]: the line that is followed. `offered[move, situation]`."""
+        lines, left = np.empty(len(sight), np.int64), np.arange(len(sight))
+        for line, (clauses, move) in enumerate(zip(self.clauses, self.moves, strict=True)):
+            fits = offered[move].take(left)
+            for clause in clauses:
+                fits &= clause.holds(sight)
+            lines[left[fits]] = line
+            if not len(rest := np.flatnonzero(~fits)):
+                break
+            sight, left = sight.only(rest), left.take(rest)
+        return lines
+
+
+@dataclass(frozen=True)
+class Grid:
+    """From the highest rank down each way. Suited hands are above the diagonal, and the others below it."""
+
+    hand: Showing
+    moves: Moves  # [cell], row by row
+
+    @classmethod
+    def best(cls, hand: Showing, samples: Sequence[Weighed], fallback: int) -> "Grid | None":
+        """None unless the decision is on just these two cards. A cell that no round reaches has the `fallback`."""
+        deck, sights = hand.ranking.deck, [sample.sight for sample in samples]
+        if not FEWEST_GRID_RANKS <= len(deck.ranks) <= MOST_GRID_RANKS or deck.wild_count:
+            return None
+        if any(len(s.cards) != 2 or len(s.of(hand.piles)) != 2 or s.piles[0] != s.piles[1] for s in sights):
+            return None
+        if any(sight.bets != sights[0].bets for sight in sights):
+            return None
+        losses = np.zeros((len(deck.ranks) ** 2, len(samples[0].losses)))
+        for sample in samples:
+            np.add.at(losses, _cells(hand, sample.sight), (sample.losses * sample.chances).T)
+        if not _tells_suits(hand):
+            losses += losses.reshape(len(deck.ranks), len(deck.ranks), -1).swapaxes(0, 1).reshape(losses.shape)
+        return cls(hand, np.where(losses.any(axis=1), losses.argmin(axis=1), fallback).astype(np.uint8))
+
+    @property
+    def tells_suits(self) -> bool:
+        return _tells_suits(self.hand)
+
+    def entries(self, sight: Sight, offered: Flags) -> Numbers:
+        """[situation]: its cell."""
+        return _cells(self.hand, sight)
+
+
+Guide = RankedList | Grid
+
+
+def _tells_suits(hand: Showing) -> bool:
+    row = suited_row(hand)
+    return row is not None and row.size <= hand.most
+
+
+def _cells(hand: Showing, sight: Sight) -> Numbers:
+    size, ranks, suits = len(hand.ranking.deck.ranks), sight.ranks(hand.piles), sight.suits(hand.piles)
+    high, low = size - 1 - ranks.max(axis=0).astype(np.int64), size - 1 - ranks.min(axis=0).astype(np.int64)
+    suited = (suits[0] == suits[1]) & (suits[0] != NO_SUIT) & _tells_suits(hand)
+    return np.asarray(np.where(suited, high * size + low, low * size + high))
