@@ -98,8 +98,11 @@ def test_a_card_a_line_is_one_hand(read, name, content):
         ("h.json", f'[\n"{FIRST}"', "line 2: the list is cut off"),
         ("h.json", f'["{FIRST}"] []', "more after the end"),
         ("h.json", '{"cards": []}', "no cards"),
-        ("h.json", "[" * 60_000, "cut off"),
-        ("h.json", "[" * 30_000 + "]" * 30_000, "a list is not a card"),
+        ("h.json", "[" * 60_000, "neither a card nor a hand"),
+        ("h.json", '[[["Ah"]]]', "a list is not a card"),
+        ("h.json", f"[{'9' * 5000}]", "1,000 digits"),
+        ("h.json", f'{{"id": {"9" * 5000}}}', "1,000 digits"),
+        ("h.json", "{}", "holds no cards"),
         ("h.json", f'[\n"{FIRST}",\n{SECOND}]', "line 3: this is not JSON"),
         ("h.json", json.dumps({"train": [FIRST], "test": [SECOND]}), "more than one list"),
         ("h.json", '[{"rank": 12, "suit": 2}]', "no suit '2'"),
@@ -200,7 +203,8 @@ def test_the_bulk_reader_agrees_with_the_general_one(game, players, data):
     assert outcome_of(lambda: next(scan([page], game.deck, parser)).faces.tolist()) == outcome_of(one_by_one)
 
 
-SCRAPS = st.sampled_from([FIRST, "A", "7", "hand", "id", "S1,C1", "sep=", "# ", "1e999", *',;\t\n\r"[]|'])
+TITLES = ["hand", "id", "S1,C1", "player", "dealer", "card1", "hit1", "board", "rank,suit", "Total"]
+SCRAPS = st.sampled_from([FIRST, "A", "7", "0", "1", *TITLES, "sep=", "# ", "1e999", *',,,;\t\n\n\r"[]{}|'])
 FUZZED = [banco.load_game("poker"), banco.load_game("blackjack")]
 
 
@@ -217,6 +221,24 @@ def test_any_file_gives_hands_or_an_input_error(tmp_path, content, name, game, c
         assert banco.rate(game, tmp_path / name, columns=columns).hands
     with suppress(InputError):
         assert banco.judge_deals(game, tmp_path / name, columns=columns).deals
+
+
+KEYS = st.sampled_from([*TITLES, "rank", "suit", "code", "columns", "cards", ""])
+VALUES = st.recursive(
+    st.sampled_from([FIRST, "Ah", "A", "h", "player", "", 7, 0, 2.5, None, True]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=300)
+@given(VALUES, st.sampled_from(FUZZED))
+def test_any_json_gives_hands_or_an_input_error(tmp_path, value, game):
+    (tmp_path / "h.json").write_text(json.dumps(value))
+    with suppress(InputError):
+        assert banco.rate(game, tmp_path / "h.json").hands
+    with suppress(InputError):
+        assert banco.judge_deals(game, tmp_path / "h.json").deals
 
 
 @given(st.text("aö€\r\n"), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]), st.integers(4, 9))

@@ -85,6 +85,8 @@ def test_the_cards_of_one_object_are_one_hand(write):
     drawn = {"success": True, "deck_id": "3p40", "cards": objects(FIRST), "remaining": 47}
     assert hands("poker", write("h.json", drawn)) == hands("blackjack", write("h.json", {"result": drawn})) == [FIRST]
     assert hands("blackjack", write("h.json", [{"rank": 14, "suit": "h"}, {"Rank": "K", "value": 10}])) == ["Ah K"]
+    with_points = [{"value": 11, "suit": "hearts", "code": "AH"}, {"name": "King", "value": 10, "suit": "hearts"}]
+    assert hands("blackjack", write("h.json", with_points)) == ["Ah Kh"]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,11 @@ def test_the_cards_of_one_object_are_one_hand(write):
         ("h.csv", "Unnamed: 0,card1,card2,card3,card4\n7,10,6,0.0,0\n9,2,3,4.0,K\n"),
         ("h.csv", "Karte 1;Karte 2;Karte 3;Karte 4\n10,0;6,0;0,0;0\n2,0;3,0;4,0;K\n"),
         ("h.csv", "0,T,6\n1,2,3,4,K\n"),
+        ("h.csv", "hit2,hit1,card2,card1,id\n,,6,T,1\nK,4,3,2,2\n"),
+        ("h.csv", "id,card1,card2,card3,card4\n1,10,6,,\n2,2,3,4,K\nTotal,12,9,4,0\n"),
+        ("h.txt", "1.0e+01 6.0e+00 0.0e+00\n2.0e+00 3.0e+00 4.0e+00 K\n"),
         ("h.txt", "1) T 6\n2) 2 3 4 K\n"),
+        ("h.txt", "a) T 6\nb) 2 3 4 K\n"),
         ("h.txt", "(1) T 6\n(2) 2 3 4 K\n"),
         ("h.txt", "1: T 6\n2: 2 3 4 K\n"),
         ("h.txt", "[10, 6, 0, 0]\n[2, 3, 4, K]\n"),
@@ -119,11 +125,23 @@ def test_one_owners_cards_are_read_whole(write, name, content):
         "Game,dealt,won\n1,Th 6c,2\n2,Ah 7d,3\n",
         "1,Th,6c\n2,Ah,7d\n",
         "Th,6c,16\nAh,7d,18\n",
+        "Th 6c,6\nAh 7d,8\n",
+        "4 Th 6c\n5 Ah 7d\n",
         "g,x,y\n5,Th,6c\n9,Ah,7d\n",
     ],
 )
 def test_numbers_beside_suited_hands_are_no_cards(write, content):
-    assert hands("blackjack", write("h.csv", content)) == ["Th 6c", "Ah 7d"]
+    assert hands("blackjack", write("h.csv" if "," in content else "h.txt", content)) == ["Th 6c", "Ah 7d"]
+
+
+@pytest.mark.parametrize("content", ["suit;rank\nhearts;A\nKaro;10\n", "id,rank1,suit1,Rank 2,Suit 2\n7,14,h,10,♦\n"])
+def test_a_rank_and_a_suit_may_have_a_column_each(write, content):
+    assert hands("perfect-pairs", write("h.csv", content)) == hands("blackjack", write("h.csv", content)) == ["Ah Td"]
+
+
+@pytest.mark.parametrize("header", ["player2,player1", "hand 2,hand 1", "p2,p1"])
+def test_numbered_hands_keep_their_seats_though_one_has_a_single_card(write, header):
+    assert deals("blackjack", write("d.csv", f"{header}\nT 9,K\n")) == ["K | T 9"]
 
 
 def test_a_column_that_is_empty_at_first_is_still_read(write):
@@ -171,6 +189,7 @@ def test_two_owners_are_a_deal_and_not_a_hand(write, content):
     [
         ("d.txt", "player | bank\nT 9 | T 7\n"),
         ("d.csv", "player,opponent\nT 9,T 7\n"),
+        ("d.txt", "# player | bank\nT 9 | T 7\n"),
         ("d.txt", "1) T 7 | T 9 |\n"),
         ("d.csv", "round,hand,dealer_up,dealer_hole,winner\n1,T 9,10,7,player\n"),
         ("d.json", [{"player": ["T", 9], "dealer": {"cards": ["T", 7], "total": 17}}]),
@@ -196,6 +215,7 @@ def test_the_sides_are_honoured_in_bulk_and_with_columns(write):
         (hands, "h.csv", "1,T,6\n2,9,7\n3,5,5\n", "their numbers or cards"),
         (hands, "h.csv", "card1,card2,card3\n9,0,5\n", "line 2: '0' is not a card"),
         (hands, "h.csv", "hand,card\n1,T\n1,6\n2,A\n2,7\n", "each hand on one row"),
+        (hands, "h.csv", "id,total\n1,7\n", "no column seems"),
         (hands, "h.csv", "player,dealer\nT,K\n", "more than one hand"),
         (hands, "h.csv", "S1,H5,D7\nS2,H5,D7\n", "line 1: 'S1' is not a card"),
         (deals, "d.csv", "player vs bank\nT 9 | T 7\n", "player before the bank"),
@@ -235,10 +255,12 @@ def test_a_workbook_is_read_as_a_table(cli, tmp_path):
         sheet.write_row("B4", [10, 6, None, 16])
         sheet.write_row("B6", ["A", 7, 4, 22])
         spare.write_row("A1", ["K", "Q"])
+        sheet.write_formula("D4", "=NA()", None, "#N/A")
     assert hands("blackjack", tmp_path / "h.xlsx") == ["T 6", "A 7 4"]
     ran = cli("rate", "blackjack", "h.xlsx", "--check", "answer", "--json")
     assert [(wrong["line"], wrong["given"]) for wrong in json.loads(ran.out)["wrong"]] == [(6, "22")]
     assert "only the sheet 'hands' is read, and not 'more'" in ran.err
+    assert "read as empty; the first is D4" in ran.err
 
 
 def test_a_long_list_under_a_key_is_read_as_a_stream(write, monkeypatch):

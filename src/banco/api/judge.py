@@ -88,11 +88,7 @@ def _with_board(parser: HandParser, board: HandLike | None) -> HandParser:
     if board is None:
         return parser
     with at("board"):
-        cards = one_hand(board, replace(parser, size=0, columns=""))
-        if 0 < parser.size <= len(cards):
-            cause = f"its {len(cards)} cards leave no room in a hand of {parser.size}"
-            raise InputError(cause, f"With two cards for each player, add --set cards={len(cards) + 2}.")
-    return replace(parser, board=cards)
+        return replace(parser, board=one_hand(board, replace(parser, size=0, columns="")))
 
 
 class _Judging:

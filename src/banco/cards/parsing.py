@@ -39,7 +39,7 @@ _TERSE_RANK = "(?:1[0-4]|[2-9tjqka])"
 _TERSE = re.compile(f"(?:{_TERSE_RANK}|0)(?:[cdhs]|{_SYMBOL})|{_SYMBOL}{_TERSE_RANK}|[{''.join(PICTURES)}]")
 _LETTER_FIRST = re.compile(f"[cdhs]{_TERSE_RANK}")
 _NUMBER = re.compile(r"\d+")
-_POINT_ZERO = re.compile(r"(?<=\d)\.0+$")
+_FLOAT = re.compile(r"\d{1,2}\.\d+(?:e\+?\d{1,2})?")  # `4.0`, or NumPy's `1.0e+01`
 _BARE = re.compile(_RANK)
 _LOOSE_SYMBOL = re.compile(f"{_RANK}[{GAPS}]+{_SYMBOL}[{GAPS}]+{_RANK}", re.IGNORECASE)
 
@@ -117,12 +117,12 @@ def _scan(words: Sequence[str], names: OwnNames, suitless: bool) -> Iterator[Car
     folded = [word.casefold() for word in words]
     start = 0
     while start < len(words):
-        for length in (3, 2):
-            if start + length <= len(words) and (card := phrase(folded[start : start + length])):
-                cards = [names.adopt(card)]
-                break
-        else:
-            length, cards = 1, _word(folded[start], names, suitless)
+        length, cards = 1, _word(folded[start], names, suitless)
+        if folded[start] in RANK_WORDS or not cards:
+            for longer in (3, 2):
+                if start + longer <= len(words) and (card := phrase(folded[start : start + longer])):
+                    length, cards = longer, (names.adopt(card),)
+                    break
         if not cards or any(card.rank == KNIGHT and not names.has_knight for card in cards):
             raise _not_a_card(words[start], words[start + 1 : start + 3], names, suitless)
         yield from cards
@@ -135,12 +135,13 @@ def _pieces(word: str, piece: re.Pattern[str]) -> list[str]:
     return found if "".join(found) == word else []
 
 
-def _word(word: str, names: OwnNames, suitless: bool) -> list[Card]:
+@lru_cache(maxsize=512)
+def _word(word: str, names: OwnNames, suitless: bool) -> Hand:
     """The cards of one word, which may run them together; none if it is anything else."""
     if pieces := _pieces(word, _TERSE) or _pieces(word, _LETTER_FIRST):
-        return [_terse_card(piece, names) for piece in pieces]
+        return tuple(_terse_card(piece, names) for piece in pieces)
     card = phrase([word])
-    return list(map(names.adopt, [card] if card else _without_suits(word) if suitless else []))
+    return tuple(map(names.adopt, [card] if card else _without_suits(word) if suitless else []))
 
 
 def _terse_card(piece: str, names: OwnNames) -> Card:
@@ -150,8 +151,8 @@ def _terse_card(piece: str, names: OwnNames) -> Card:
 
 
 def _without_suits(word: str) -> list[Card]:
-    if (whole := _POINT_ZERO.sub("", word)) in RANK_WORDS:
-        word = whole
+    if _FLOAT.fullmatch(word) and float(word) in range(1, 11):
+        word = str(int(float(word)))
     if word in RANK_WORDS and word not in ("11", "12", "13"):
         return [Card(RANK_WORDS[word])]
     return [Card(LETTER_RANKS[piece]) for piece in _pieces(word, _BARE)]

@@ -9,9 +9,9 @@ from banco.cards.card import Hand
 from banco.errors import InputError, quote, suggest
 from banco.handfiles.headers import Cells
 from banco.handfiles.parser import PADDING, HandParser
-from banco.handfiles.titles import Title, key, read_titles
+from banco.handfiles.titles import Title, first_copy, key, read_titles
 
-_NUMBER = re.compile(r"[-+−]?\d+(?:\.\d+|,0+)?")
+_NUMBER = re.compile(r"[-+−]?\d+(?:\.\d+(?:[eE][-+]?\d+)?|,0+)?")
 _EMPTY = re.compile(f"(?:{PADDING}|0,0+|-)?", re.IGNORECASE)
 
 
@@ -48,6 +48,9 @@ class Column:
         return any(len(hand) > 1 for hand in self.cards)
 
 
+Columns = list[Column]
+
+
 def describe(header: Cells, rows: Sequence[Cells], parser: HandParser) -> list[Column]:
     columns = []
     for index, (name, title) in enumerate(zip(header, read_titles(header), strict=True)):
@@ -67,16 +70,18 @@ def _in_context(columns: Sequence[Column]) -> Iterator[Column]:
     """Each column with what its neighbours and its cells add to its title."""
     seen: Counter[str] = Counter()
     last = Title("unknown")
+    # Where a cell has several cards, `hand2` or `player2` is a second hand, and not a second card.
+    seated = {c.title.owner for c in columns if c.several and c.title.number is not None and not c.title.drawn}
     for column in columns:
         title = column.title
         if not column.name and last.holds == "cards" and (column.mostly_cards or column.empty):
             title = last  # one title over several columns
         elif not column.name and not column.index and column.numeric and any(other.name for other in columns):
             title = Title("other")  # the index that pandas and R write
-        elif title.holds == "cards" and title.number is not None and column.several and not title.drawn:
-            title = replace(title, owner=f"{title.owner}{title.number}", number=None)  # `hand2` is a second owner's
+        elif title.holds != "card" and title.number is not None and title.owner in seated and not title.drawn:
+            title = replace(title, owner=f"{title.owner}{title.number}", number=None)
         elif title.holds == "card" and not title.drawn:
-            seen[name := key(column.name.split(".")[0] if re.search(r"\d\.\d+$", column.name) else column.name)] += 1
+            seen[name := key(first_copy(column.name))] += 1
             title = replace(title, owner=title.owner + f"{seen[name]}") if seen[name] > 1 else title
         last = title
         yield replace(column, title=title)
@@ -89,22 +94,3 @@ def find_column(columns: Sequence[Column], name: str) -> Column:
     names = [column.name for column in columns if column.name]
     remedy = suggest(name, names) if names else "Give the table a header, or use --columns uci for pairs of numbers."
     raise InputError(f"the header has no column {quote(name.strip())}", remedy)
-
-
-def counts_lines(numbers: Sequence[str], hands: Sequence[Hand], parser: HandParser, marked: bool = False) -> bool:
-    """Whether the numbers that begin the first lines count them, where the rest of each line is one of `hands`.
-
-    `marked` numbers are written like `(1)` or `1:`.
-    """
-    start = 0 if numbers[0] == "0" else 1
-    if list(numbers) != [str(start + step) for step in range(len(numbers))] or not all(hands):
-        return False
-    if marked or not parser.count(numbers[0]) or not parser.count(numbers[-1]):
-        return True
-    ranks = {card.rank for hand in hands for card in hand if not card.suit}
-    if len(numbers) > 1 and not ranks:
-        return True
-    if len(numbers) > 2 or (len(numbers) == 2 and "A" in ranks):
-        remedy = "Write 1) for a line's number and A for an ace, or give a table a header."
-        raise InputError("the lines begin 1, 2, …, which could be their numbers or cards", remedy)
-    return False

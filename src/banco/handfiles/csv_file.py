@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from banco.cards.parsing import is_blank
 from banco.errors import InputError
 from banco.handfiles import uci
-from banco.handfiles.headers import Cells, filled, names_cards
+from banco.handfiles.headers import filled, is_remark
 from banco.handfiles.pages import MANY, Page
 from banco.handfiles.parser import BAR, HandParser
 from banco.handfiles.tables import ROWS_SAMPLED, Head, NumberedRow, find_head, table_reader
@@ -58,7 +57,7 @@ def _delimiter_and_head(text: str, parser: HandParser) -> tuple[str, Head]:
         if delimiter == BAR and filled(head.header) < 2:
             return -1, False  # the bar parts the hands of a deal
         widest = max((len(cells) for _, cells in head.rows), default=0)
-        return min(len(head.header), widest), widest > 1
+        return min(len(head.header) + len(head.pairs), widest), widest > 1
 
     best = max(heads, key=sense)
     return best, heads[best]
@@ -80,18 +79,10 @@ def _rows(pages: Iterable[Page], delimiter: str, parser: HandParser, *, strict: 
     line = start = first.numbers[0] if first.numbers else 1
     try:
         for cells in reader:
-            if not is_blank("".join(cells)) and not _is_comment(cells, parser):
+            if not is_remark(cells, parser):
                 yield line, cells
             line = start + reader.line_num
     except csv.Error:
         if strict:
             remedy = 'Put a " at each end of the cell, and double any " inside it.'
             raise InputError("a quoted cell does not end where it should", remedy, f"line {line}") from None
-
-
-def _is_comment(cells: Cells, parser: HandParser) -> bool:
-    """A remark, or a hand struck out. A header, or an id or note in front of a hand, may also start with `# `."""
-    if not cells[0].startswith("# ") or names_cards(cells, parser):
-        return False
-    struck_out = parser.count(cells[0][2:]) and not cells[0][2:].strip().isdecimal()
-    return bool(struck_out) or not any(map(parser.count, cells[1:]))

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from banco.cards.parsing import is_blank
 from banco.cards.vocabulary import SUIT_WORDS, phrase
 from banco.handfiles.parser import HandParser
 from banco.handfiles.titles import key, read_titles
@@ -15,6 +16,12 @@ _LIKE_A_CARD = re.compile(r"\w\d?[cdhs]|\W.{1,3}|.{1,2}[^\x00-\u2000]+")
 # Cards that are also words or short titles: `as`, `da`, `dt`, `cast`.
 _ALSO_WORDS = re.compile(r"a[sdh]|(?:[cdhs][tjqka])+")
 _LETTER_AND_NUMBER = re.compile(r"([a-z])(\d{1,2})")
+_TOTALS = {
+    spelt + end
+    for word in ("total", "totals", "sum", "summe", "gesamt", "totale", "totaal")
+    for spelt in (word, word.title(), word.upper())
+    for end in ("", ":")
+}
 
 
 def first_hand(rows: Sequence[Cells], parser: HandParser) -> int:
@@ -42,6 +49,18 @@ def names_cards(row: Cells, parser: HandParser) -> bool:
     sure = [title for title in titles if title.holds == "card" or (title.holds == "cards" and not title.drawn)]
     sides = {title.side for title in sure}
     return len(sides) > 1 or "" in sides or any(title.holds == "card" or title.number for title in sure)
+
+
+def is_remark(row: Cells, parser: HandParser) -> bool:
+    """Whether a row is empty, a remark, a hand struck out, or the totals below a table."""
+    first = row[0] if row else ""
+    if first in _TOTALS:
+        return not parser.count(first) and not any(map(str.isalpha, "".join(row[1:])))
+    if first[:2] != "# ":
+        return not first[:1].isalnum() and is_blank("".join(row))
+    # A header, or an id or note in front of a hand, may also start with `# `.
+    struck_out = parser.count(first[2:]) and not first[2:].strip().isdecimal()
+    return not names_cards(row, parser) and (bool(struck_out) or not any(map(parser.count, row[1:])))
 
 
 def filled(row: Cells) -> int:

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from banco.cards.vocabulary import JOKERS, RANK_WORDS, TERSE_RANKS
+from banco.cards.vocabulary import JOKERS, RANK_WORDS
 from banco.errors import InputError, quote
 from banco.handfiles.parser import HandParser
+from banco.handfiles.ranks_and_suits import card_text
 from banco.handfiles.titles import key, read_titles
 
 SHAPE = 'Write a list of cards, ["Ah", "Kd"], or a list of hands, [["Ah", "Kd"], ["7c", "7s"]].'
@@ -25,8 +26,8 @@ def hand_text(value: Any, parser: HandParser) -> str:
         try:
             return ", ".join(value)
         except TypeError:
-            return ", ".join([_card_text(card, parser) for card in value if card is not None])
-    return _card_text(value, parser)
+            return ", ".join([_one_card(card, parser) for card in value if card is not None])
+    return _one_card(value, parser)
 
 
 def cell_text(value: Any, parser: HandParser) -> str:
@@ -44,16 +45,21 @@ def _keys_of_cards(value: dict[str, Any]) -> list[str]:
     return [name for name, title in titles if title.holds in ("card", "cards") and not title.side]
 
 
-def _card_text(value: Any, parser: HandParser) -> str:
+def _one_card(value: Any, parser: HandParser) -> str:
     if isinstance(value, dict) and not is_record(value):
         fields = {key(name): str(item).strip() for name, item in value.items() if _is_scalar(item)}
-        rank = fields.get("rank") or fields.get("face") or fields.get("value")
+        # `value` comes last, since beside another name for the card it may be its points.
+        if parser.count(code := fields.get("code", "")) == 1 and parser.parse(code)[0].suit:
+            return code
+        name = fields.get("name", "")
+        rank = (
+            fields.get("rank") or fields.get("face") or (name if name.casefold() in RANK_WORDS else fields.get("value"))
+        )
         if rank and rank.casefold() in JOKERS:
             return rank
         if rank and (suit := fields.get("suit")):
-            usual = rank in RANK_WORDS or (parser.deck and rank in parser.deck.ranks)
-            return f"{rank if usual else TERSE_RANKS.get(rank, rank)}:{suit}"
-        if card := fields.get("code") or rank:
+            return card_text(rank, suit, parser)
+        if card := code or rank:
             return card
     if not _is_scalar(value):
         shown = "a list" if isinstance(value, list) else "an object" if isinstance(value, dict) else quote(value)

@@ -1,26 +1,20 @@
 """A JSON list of cards, hands or records, read an item at a time."""
 
-import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
-
-import ijson
 
 from banco.errors import InputError, at, quote
 from banco.handfiles.headers import names_cards
 from banco.handfiles.json_cards import SHAPE, cell_text, hand_text, is_record
+from banco.handfiles.json_stream import TOO_LONG, begun_object, stream_items
 from banco.handfiles.pages import LONGEST_LINE, Page, gather
 from banco.handfiles.parser import BAR, HandParser
 from banco.handfiles.tables import ROWS_SAMPLED, Head, row_pages
 from banco.handfiles.titles import key
 from banco.progress import log
 
-_LAST_COMMA = re.compile(r",(?=\s*\]\s*\Z)")  # a loop that prints a list often leaves one
-_TOO_LONG = "an item is past the limit of 64 KiB"
-_DEEPEST = 6
-_FAULTS = (ijson.JSONError, ValueError, ArithmeticError)
+_DEEPEST = 6  # keys that may lead to the hands
 
 
 def json_pages(texts: Iterator[str], parser: HandParser, name: str, *, by_line: bool = False) -> Iterator[Page]:
@@ -30,11 +24,11 @@ def json_pages(texts: Iterator[str], parser: HandParser, name: str, *, by_line: 
         return
     path, header = "" if by_line else "item", None
     if first.lstrip().startswith("{") and not by_line:
-        top = _begun_object(first)
+        top = begun_object(first)
         path, header = _path_of_hands(top, parser, name), top.get("columns")
     elif not by_line and not first.lstrip().startswith("["):
         raise InputError("this is neither a list nor an object", SHAPE)
-    items = enumerate(_items(chain([first], texts), path, by_line), 1)
+    items = enumerate(stream_items(chain([first], texts), path, by_line), 1)
     if not (sample := list(islice(items, ROWS_SAMPLED))):
         return
     lead = sample[0][1]
@@ -48,7 +42,8 @@ def json_pages(texts: Iterator[str], parser: HandParser, name: str, *, by_line: 
         unit = "hand" if isinstance(lead, list) else "item"
         yield from gather(_lines(chain(sample, items), unit, parser), unit)
         return
-    titles = list(map(str, header))
+    if not (titles := list(map(str, header))):
+        return
     head = Head(titles, 0, list(_rows(sample, titles, parser)), "item")
     yield from row_pages(_rows(items, titles, parser), head, parser, name)
 
@@ -63,7 +58,7 @@ def _lines(items: Iterable[tuple[int, Any]], unit: str, parser: HandParser) -> I
             two_hands = parser.players == 2 and isinstance(item, list) and len(item) == 2
             line = BAR.join([hand_text(hand, parser) for hand in item]) if two_hands else hand_text(item, parser)
             if len(line) > LONGEST_LINE:
-                raise InputError(_TOO_LONG, SHAPE)
+                raise InputError(TOO_LONG, SHAPE)
         except InputError:
             with at(f"{unit} {number}"):
                 raise
@@ -83,15 +78,6 @@ def _rows(items: Iterable[tuple[int, Any]], titles: list[str], parser: HandParse
             number,
             [cell_text(value, parser) for value in (map(item.get, titles) if isinstance(item, dict) else item)],
         )
-
-
-def _begun_object(text: str) -> dict[str, Any]:
-    """As much of the top object as the start of the file holds."""
-    builder = ijson.ObjectBuilder()
-    with suppress(*_FAULTS):
-        for event, value in ijson.basic_parse(text.encode(), buf_size=256):
-            builder.event(event, value)
-    return getattr(builder, "value", {})
 
 
 def _path_of_hands(top: dict[str, Any], parser: HandParser, name: str) -> str:
@@ -124,41 +110,3 @@ def _lists_of_cards(value: object, path: tuple[str, ...], parser: HandParser) ->
 
 def _values(item: Any) -> Iterable[Any]:
     return item.values() if isinstance(item, dict) else item if isinstance(item, list) else [item]
-
-
-def _items(texts: Iterator[str], path: str, by_line: bool) -> Iterator[Any]:
-    found = ijson.sendable_list()
-    reader = ijson.items_coro(found, path, multiple_values=by_line)
-    line, waiting = 1, 0
-    # ijson does not say where a fault is, so the first chunk, which is all of most files, goes in line by line.
-    for piece in chain(re.findall(r".*\n|.+", _LAST_COMMA.sub("", next(texts))), map(_without_last_comma, texts)):
-        last = line + piece.count("\n", 0, -1)
-        try:
-            reader.send(piece.encode() or b" ")
-        except _FAULTS as error:
-            yield from found
-            raise InputError(
-                _cause(error), SHAPE, f"line {line}" if last == line else f"lines {line} to {last}"
-            ) from None
-        waiting = 0 if found else waiting + len(piece)
-        if waiting > 8 * LONGEST_LINE:
-            raise InputError(_TOO_LONG, SHAPE, f"line {line}")
-        yield from found
-        found.clear()
-        line += piece.count("\n")
-    try:
-        reader.close()
-    except _FAULTS:
-        raise InputError("the list is cut off", SHAPE, f"line {line}") from None
-    yield from found
-
-
-def _without_last_comma(text: str) -> str:
-    return text[:-100] + _LAST_COMMA.sub("", text[-100:])
-
-
-def _cause(error: Exception) -> str:
-    reason = str(error).splitlines()[0].partition(": ")[2].rstrip(".")
-    if "trailing garbage" in reason:
-        return "there is more after the end of the list; for an item a line, name the file .jsonl"
-    return f"this is not JSON: {reason}" if reason else "this is not JSON"

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from banco.errors import InputError, quote
-from banco.handfiles.columns import Column, counts_lines, find_column
-from banco.handfiles.headers import mentions_a_card
-from banco.handfiles.parser import HandParser
+from banco.handfiles.card_columns import by_title, without_header
+from banco.handfiles.columns import Column, Columns, find_column
+from banco.handfiles.parser import BAR, HandParser
 from banco.handfiles.titles import BANK, PLAYER, sides_named
 
-Columns = list[Column]
 _LIST_THEM = "List the columns to read with --columns."
 
 
@@ -30,47 +29,21 @@ def choose(columns: Columns, parser: HandParser) -> Choice:
         chosen = [find_column(columns, name) for name in parser.columns.split(",")]
         return Choice([chosen]) if parser.players == 1 else _deal(chosen, parser)
     if not any(column.name for column in columns):
-        return Choice([_without_header(columns, parser)])
-    suited = any(column.suited for column in columns)
+        return Choice([without_header(columns, parser)])
+    suited = any(column.suited for column in columns if column.title.holds != "other")
     possible = [c for c in columns if c.title.holds == "card" or not (c.numeric and suited)]
-    named = _by_title(possible, parser)
+    named = by_title(possible, parser)
     others = [c for c in possible if c not in named and c.title.holds != "other"]
     if parser.players == 1:
         return _hand(named, others, parser)
     shared = [c for c in others if c.title.shared and c.mostly_cards and not c.numeric]
     others = [column for column in others if column not in shared]
-    if len(_by_owner(named, parser)) == 1 and named[0].title.side:
+    has_deals = _make_hands(named, parser) or any(BAR in cell for column in named for cell in column.cells)
+    if len(_by_owner(named, parser)) == 1 and (named[0].title.side or len(named) == 1) and not has_deals:
         named += [column for column in others if column.mostly_cards and not column.numeric]  # `player,opponent`
     if len(_by_owner(named, parser)) < 2 and not (shared and named):
         named = _completed(named, others, parser)
     return _deal(_in_order(named) + shared, parser)
-
-
-def _by_title(columns: Columns, parser: HandParser) -> Columns:
-    """The columns whose titles say that they hold cards, or number them as `V1,V2` does."""
-    sure = [column for column in columns if column.title.holds == "card"]
-    found = []
-    for column in columns:
-        title, fits = column.title, column.mostly_cards or column.empty
-        if title.holds == "cards":
-            # Numbers under `hand`, `player` or `hits` may count those. Under `dealer` or `player2` they are cards.
-            is_cards = fits and (not column.numeric or title.number is not None or title.side == BANK)
-        elif title.holds == "unknown" and title.number is not None:
-            is_cards = fits and not column.several and (not sure or (column.mostly_cards and not column.numeric))
-        else:
-            is_cards = title.holds == "unknown" and bool(title.side) and column.mostly_cards and not column.numeric
-        # The untitled columns under one title go with it.
-        if column in sure or is_cards or (title.holds == "cards" and fits and _spans(column, columns)):
-            found.append(column)
-    if not all(column.empty for column in found):
-        return found
-    likely = [column for column in columns if column.title.holds == "cards" and not column.numeric]
-    faulty = [column for column in likely if any(mentions_a_card(cell, parser) for cell in column.cells)]
-    return sure or faulty or ([] if any(c.mostly_cards and not c.numeric for c in columns) else likely)
-
-
-def _spans(column: Column, columns: Columns) -> bool:
-    return any(not other.name and other.title is column.title and not other.empty for other in columns)
 
 
 def _hand(named: Columns, others: Columns, parser: HandParser) -> Choice:
@@ -150,19 +123,6 @@ def _completed(chosen: Columns, others: Columns, parser: HandParser) -> Columns:
     return others
 
 
-def _without_header(columns: Columns, parser: HandParser) -> Columns:
-    """All but a counter, and numbers beside cards with suits that are no cards themselves."""
-    first, *rest = columns
-    hands = [sum(row, ()) for row in zip(*(c.cards for c in rest if not c.numeric or c.mostly_cards), strict=True)]
-    if rest and first.numeric and counts_lines([cell or "0" for cell in first.cells], hands, parser):
-        columns = rest
-    if not any(column.suited for column in columns):
-        return columns
-    return [
-        c for c in columns if not c.numeric or (not c.several and sum(map(bool, c.cards)) == sum(map(bool, c.cells)))
-    ]
-
-
 def _check_one_hand(columns: Columns, parser: HandParser) -> None:
     dealt = [column for column in columns if not column.title.drawn and not column.empty]
     if not parser.size and len(dealt) > 1 and any(column.several for column in dealt):
@@ -200,6 +160,8 @@ def _make_hands(columns: Columns, parser: HandParser) -> bool:
 
 
 def _in_order(columns: Columns) -> Columns:
-    """From left to right, but `card1` before `card2`."""
-    alike = {(c.title.owner, c.title.drawn, c.title.shared, c.title.number is None) for c in columns}
-    return sorted(columns, key=lambda column: ((column.title.number or 0) if len(alike) == 1 else 0, column.index))
+    """From left to right, but `card1` before `card2`, and both before `hit1`."""
+    places = {(c.title.drawn, c.title.number) for c in columns if c.title.drawn or c.title.number is not None}
+    if len({column.title.owner for column in columns}) > 1 or len(places) < len(columns):
+        return sorted(columns, key=lambda column: column.index)
+    return sorted(columns, key=lambda column: (column.title.drawn, column.title.number or 0))

@@ -14,11 +14,12 @@ BAR = "|"
 UCI = "uci"
 
 # What fills the places of a hand that is shorter than others.
-PADDING = r"(?:0(?:\.0+)?|na|n/a|nan|null|none)"
+PADDING = r"(?:0(?:\.0+(?:e\+0+)?)?|na|n/a|nan|null|none)"
 _PADDED = re.compile(rf"""(?<![^\s,;"']){PADDING}(?:[\s,;"']+{PADDING})*+[\s,;"')\]]*+\Z""", re.IGNORECASE)
-# `1)`, `2.` or `Hand 3:` at the start of a line, but not the card `7: moon`, and not `4.0`.
-_ITEM_NUMBER = re.compile(
-    r"^[ \t]*+(?:\d++(?:\.?\)|\.(?!\d))|(?:hand|deal|game|round|spiel|mano|main) ?#?\d++[.):])", re.I | re.MULTILINE
+# What marks an item of a list: `1)`, `2.`, `a)`, a bullet or `Hand 3:`, but not `4.0`.
+_LIST_MARK = re.compile(
+    r"^[ \t]*+(?:[*•] |[a-z]\) |\d++(?:\.?\)|\.(?!\d))|(?:hand|deal|game|round|spiel|mano|main) ?#?\d++[.):])",
+    re.I | re.MULTILINE,
 )
 
 
@@ -63,6 +64,9 @@ class HandParser:
         return len(self.cards_in(text))
 
     def deal(self, text: str) -> ParsedLine:
+        if 0 < self.size <= len(self.board):
+            cause = f"a board of {len(self.board)} cards leaves no room in a hand of {self.size}"
+            raise InputError(cause, f"With two cards for each player, add --set cards={len(self.board) + 2}.")
         parts = self._parts(text)
         if self.players == 1:
             return self.check(self._own_cards(parts))
@@ -99,7 +103,7 @@ class HandParser:
 
     def _parts(self, text: str) -> list[Hand]:
         """The cards between the bars. A bar at either end of the line parts nothing."""
-        parts = _ITEM_NUMBER.sub("", text).split(BAR)
+        parts = _LIST_MARK.sub("", text).split(BAR)
         if len(parts) > 1 and is_blank(parts[-1]):
             parts.pop()
         if len(parts) > 1 and is_blank(parts[0]):

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, zip_longest
 
+from banco.cards.parsing import is_blank
 from banco.errors import InputError, at
 from banco.handfiles import uci
 from banco.handfiles.columns import Column, describe, find_column, whole_number
-from banco.handfiles.headers import Cells, filled, first_hand, names_cards
+from banco.handfiles.headers import Cells, first_hand, names_cards
 from banco.handfiles.owners import Choice, choose
 from banco.handfiles.pages import PAGE_LINES, Page, gather
 from banco.handfiles.parser import BAR, UCI, HandParser
+from banco.handfiles.ranks_and_suits import Pairs, joined_header, joined_row, paired_columns
 from banco.handfiles.titles import key, read_titles, sides_named
 from banco.progress import log
 
@@ -28,6 +30,11 @@ class Head:
     number: int  # of the header's row; 0 where it has none
     rows: list[NumberedRow]
     unit: str = "line"  # what the numbers count
+    pairs: Pairs = field(default_factory=dict)  # `header` has one title for each of these, and `rows` two cells
+
+    def cells(self, row: list[str], parser: HandParser) -> list[str]:
+        """A row's cells as they stand under `header`."""
+        return joined_row(row, self.pairs, parser) if self.pairs else row
 
     def uci_columns(self, parser: HandParser) -> list[int]:
         return uci.pair_columns(self.header) or (uci.WITHOUT_HEADER if parser.columns == UCI else [])
@@ -44,6 +51,9 @@ def find_head(rows: list[NumberedRow], parser: HandParser, unit: str = "line") -
         start = next((index for index, row in enumerate(cells) if uci.has_numbers(row)), 0)
     elif start is None:
         start = first_hand(cells, parser)
+        for index, (number, row) in enumerate(rows[:start]):
+            if (pairs := paired_columns(row)) and not parser.columns:
+                return Head(joined_header(row, pairs), number, rows[index + 1 :], unit, pairs)
     number, header = rows[start - 1] if start else (0, [])
     return Head(_under_sides(cells[start - 2], header) if start > 1 else header, number, rows[start:], unit)
 
@@ -72,34 +82,33 @@ class TableReader:
     def reads_everything(self) -> bool:
         """Whether a row's hand is just all its cells, in their order."""
         indexes = [column.index for column in self.choice.columns]
-        plain = len(self.choice.hands) == 1 and not self.choice.board and not self.answers
+        plain = len(self.choice.hands) == 1 and not (self.choice.board or self.answers or self.head.pairs)
         return plain and indexes == list(range(_width(self.head)))
 
     def pages(self, rows: Iterable[NumberedRow]) -> Iterator[Page]:
+        if self.head.pairs:
+            rows = ((number, self.head.cells(row, self.parser)) for number, row in rows)
+        hands = self._uci_hands if self.head.uci_columns(self.parser) else self._hands
+        board, answer = ([column.index for column in some if column] for some in (self.choice.board, [self.answers]))
+        if not board and not answer:
+            yield from gather(hands(rows), self.head.unit)
+            return
         rows = iter(rows)
         while batch := list(islice(rows, PAGE_LINES)):
-            (page,) = gather(self._hands(batch), self.head.unit)
-            if self.answers:
-                page = replace(page, answers=[_joined(row, [self.answers.index]) for _, row in batch])
-            if board := [column.index for column in self.choice.board]:
-                page = replace(page, boards=[_joined(row, board) for _, row in batch])
-            yield page
+            (page,) = gather(hands(batch), self.head.unit)
+            answers, boards = ([_joined(row, some) for _, row in batch] if some else [] for some in (answer, board))
+            yield replace(page, answers=answers, boards=boards)
 
     def _hands(self, rows: Iterable[NumberedRow]) -> Iterator[tuple[int, str]]:
         width, suitless, two = _width(self.head), self.parser.suitless, self.parser.players == 2
         first, *second = ([column.index for column in hand] for hand in self.choice.hands)
-        pairs = self.head.uci_columns(self.parser)
         runs_on = not second and (first[-1:] == [width - 1] or not self.head.header)
         for number, row in rows:
-            if pairs:
-                with at(f"{self.head.unit} {number}"):
-                    hand = uci.in_letters([row[index] if index < len(row) else "" for index in pairs])
-                yield number, hand
-                continue
-            if len(row) > width and not runs_on and filled(row[width:]):
-                cause, remedy = f"it has {len(row)} cells, but the header has {width}", _QUOTE_IT
+            if len(row) > width and not runs_on and not is_blank("".join(row[width:])):
+                cause = f"it has {len(row)} cells, but the header has {width}"
+                remedy = "Put quotes round any cell that holds the delimiter."
                 raise InputError(cause, remedy, f"{self.head.unit} {number}")
-            whole = [whole_number(cell) for cell in row] if suitless else row
+            whole = list(map(whole_number, row)) if suitless else row
             if second:
                 yield number, f"{_joined(whole, first)}{BAR}{_joined(whole, second[0])}"
                 continue
@@ -109,22 +118,28 @@ class TableReader:
                 hand = BAR.join(held)
             yield number, hand
 
-
-_QUOTE_IT = "Put quotes round any cell that holds the delimiter."
+    def _uci_hands(self, rows: Iterable[NumberedRow]) -> Iterator[tuple[int, str]]:
+        columns = self.head.uci_columns(self.parser)
+        for number, row in rows:
+            with at(f"{self.head.unit} {number}"):
+                hand = uci.in_letters([row[index] if index < len(row) else "" for index in columns])
+            yield number, hand
 
 
 def table_reader(head: Head, parser: HandParser, name: str) -> TableReader:
     """`name` is the file's, for notices of what the header left open."""
     header = [*head.header, *("" for _ in range(_width(head) - len(head.header)))]
-    columns = describe(header, [cells for _, cells in head.rows], parser)
+    columns = describe(header, [head.cells(row, parser) for _, row in head.rows], parser)
     with at(f"{head.unit} {head.number}" if head.number else ""):
         answers = find_column(columns, parser.answers) if parser.answers else None
         if head.uci_columns(parser):
             return TableReader(head, parser, Choice([[]]), answers)
         columns = [column for column in columns if column is not answers]
         choice = choose(columns, parser)
+        if not choice.columns and len(columns) > 1 and not parser.size:
+            raise InputError("no column seems to hold cards", "List the columns to read with --columns.")
         if not choice.columns:
-            choice = Choice([columns])  # so that the error quotes a cell
+            choice = Choice([columns])  # a wrong hand will show by its size
         _check_one_card_a_row(choice, columns, parser)
     if not parser.columns:
         if head.number and not names_cards(head.header, parser) and not any(map(parser.count, head.header)):
@@ -169,7 +184,8 @@ def _check_one_card_a_row(choice: Choice, columns: Sequence[Column], parser: Han
 
 def _width(head: Head) -> int:
     """Under a single title, as without any, a row may have any number of cells."""
-    return len(head.header) if len(head.header) > 1 else max(len(head.header), *(len(row) for _, row in head.rows))
+    widest = max(len(row) for _, row in head.rows) - len(head.pairs)
+    return len(head.header) if len(head.header) > 1 else max(len(head.header), widest)
 
 
 def _joined(row: Cells, indexes: Sequence[int]) -> str:

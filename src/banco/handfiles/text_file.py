@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from banco.cards.parsing import is_blank
-from banco.handfiles.columns import counts_lines
+from banco.handfiles.card_columns import counts_lines
 from banco.handfiles.headers import names_cards
 from banco.handfiles.pages import Page
-from banco.handfiles.parser import HandParser
+from banco.handfiles.parser import BAR, HandParser
+from banco.handfiles.titles import BANK, PLAYER, read_titles
 
 _LINES_SAMPLED = 50
 _LEADING_NUMBER = re.compile(r"^[ \t]*[(\[]?(\d{1,9})[)\]:]?(?=[\s,;|])", re.MULTILINE)
@@ -17,8 +18,16 @@ _LEADING_NUMBER = re.compile(r"^[ \t]*[(\[]?(\d{1,9})[)\]:]?(?=[\s,;|])", re.MUL
 
 def has_header(page: Page, parser: HandParser) -> bool:
     """Whether a file that is not named as a table begins like one."""
+    remark = page.text.partition("\n")[0]
+    if parser.players == 2 and remark.startswith("#") and _names_the_player_first(remark):
+        return True
     cells = re.split(r"[,;\t|]", next(_filled_lines(_without_comments(page, parser)), ""))
     return names_cards(cells, parser) and not parser.count(",".join(cells))
+
+
+def _names_the_player_first(line: str) -> bool:
+    """`# player | bank` is a header, for the sides would be swapped without it."""
+    return [(title.holds, title.side) for title in read_titles(line.split(BAR))] == [("cards", PLAYER), ("cards", BANK)]
 
 
 def line_pages(pages: Iterator[Page], parser: HandParser) -> Iterator[Page]:

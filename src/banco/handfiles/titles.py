@@ -35,7 +35,6 @@ _NO_CARDS = re.compile(
     r"notiz|bemerkung|kommentar|nota|punkte|punti|puntos|pontos|punten"
 )
 _INITIAL = re.compile(r"[pdb](?=card|hand|c?\d|$)")
-_COPY = re.compile(r"(?<=\d)\.\d+$")  # pandas makes a second `card1` into `card1.1`
 
 
 @dataclass(frozen=True)
@@ -54,9 +53,14 @@ def key(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name).casefold())
 
 
+def first_copy(name: str) -> str:
+    """pandas makes a second `card1` into `card1.1`."""
+    return re.sub(r"(?<=\d)\.\d+$", "", name.strip())
+
+
 def read_titles(header: Sequence[str]) -> list[Title]:
     """`p1,p2,d1,d2` names the player and the dealer, though neither letter would alone."""
-    names = [key(_COPY.sub("", title.strip()))[:80] for title in header]
+    names = [key(first_copy(title))[:80] for title in header]
     initials = {name[0] for name in names if _INITIAL.match(name)}
     if ("p" in initials and len(initials) == 2) or (initials == {"d"} and "c1" in names):
         names = [(PLAYER if n[0] == "p" else BANK) + n[1:] if _INITIAL.match(n) else n for n in names]
