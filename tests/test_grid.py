@@ -47,7 +47,7 @@ def arguments_for(command, name, game):
     cards = [str(card) for card in banco.shuffle(game, seed=1).cards]
     first, second = " ".join(cards[:size]), " ".join(cards[size : 2 * size])
     if command == "tune":  # an edge that can be had: the present one
-        wager = ["--wager", game.outline.wagers[0]] if game.outline.wagers else []
+        wager = ["--wager", game.outline.wagers[0], "--step", 0.05] if game.outline.wagers else []
         return ["--edge", f"{100 * (odds_of(name).house_edge or 0):.3f}%", *wager]
     if command == "advise":
         return first_decision(game) if kind_of(game).has_decisions else [first]

@@ -1,12 +1,9 @@
 """The report's page, in a real browser."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+from programs import chromium
 from report_games import HOSTILE, KINDS, TITLE, report_of
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 
 STICKING_OUT = """[...document.querySelectorAll('body *:not(svg *), svg text')]
     .filter(each => each.getBoundingClientRect().right > innerWidth + 0.5 || each.getBoundingClientRect().left < 0)
@@ -17,9 +14,8 @@ SMALLEST_CHART_TEXT = """Math.min(...[...document.querySelectorAll('svg text')]
 
 @pytest.fixture(scope="module")
 def browser():
-    assert CHROMIUM, "Install Chromium: these tests open the page in it."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture

@@ -1,12 +1,12 @@
 """The report's workbook, as it is stored and as LibreOffice recalculates it."""
 
 import io
-import shutil
 import subprocess
 from fractions import Fraction
 
 import openpyxl
 import pytest
+from programs import program
 from report_games import HOSTILE, KINDS, TITLE, WITH_DECISIONS, report_of
 
 import banco
@@ -31,7 +31,7 @@ def column(sheet, heading):
 @pytest.fixture(scope="module")
 def recalculated(tmp_path_factory):
     """openpyxl saves formulas without their values, so LibreOffice has to work each one out."""
-    assert shutil.which("soffice"), "Install LibreOffice Calc: these tests recalculate the workbook in it."
+    soffice = program("soffice")
     folder = tmp_path_factory.mktemp("books")
     for kind in KINDS:
         book = workbook(kind)
@@ -45,7 +45,7 @@ def recalculated(tmp_path_factory):
         rows = by_label(book[sheet])
         rows[line][[cell.value for cell in rows["Line"]].index("Pays")].value = pay
     book.save(folder / "wagers changed.xlsx")
-    office = ["soffice", f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--convert-to", "xlsx"]
+    office = [soffice, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--convert-to", "xlsx"]
     subprocess.run([*office, "--outdir", folder / "out", *folder.glob("*.xlsx")], check=True, capture_output=True)
     return {path.stem: openpyxl.load_workbook(path, data_only=True) for path in (folder / "out").iterdir()}
 
