@@ -20,6 +20,7 @@ from banco.kinds.table.dealing.shoes import ColumnPlayer
 from banco.kinds.table.general.solver import GeneralSolution
 from banco.kinds.table.parts import carried_over, main_game
 from banco.kinds.table.position import Position
+from banco.kinds.table.reading.lengths import check_lengths
 from banco.kinds.table.round import play_out
 from banco.kinds.table.solution import ending_net
 from banco.kinds.table.solvers import Solutions
@@ -71,6 +72,25 @@ def test_the_odds_are_the_twins(seed):
     )
     if game.rules.wagers[-1].side:
         assert_odds_are(banco.odds(game, wager="side"), replace(game.rules, alone="side"), chances)
+
+
+def runs_out(position):
+    """Whether any cards and moves from here on ask for a card that is not there."""
+    if position.deciding:
+        return any(runs_out(position.make(move)) for move in position.offered)
+    left = position.rules.deck.without(face for _, face in position.dealt).pile()
+    return bool(position.due) and (not left or any(runs_out(position.take(face)) for face in set(left)))
+
+
+@pytest.mark.parametrize("seed", range(1030, 1060))
+def test_a_game_is_refused_just_where_some_round_runs_out_of_cards(seed):
+    rules = random_game(seed, most_dealt=6).rules
+    rules = replace(rules, deck=rules.deck.without(rules.deck.pile()[3:]))
+    if runs_out(Position.opening(rules)):
+        with pytest.raises(banco.InputError, match="deck can run out"):
+            check_lengths(rules)
+    else:
+        check_lengths(rules)
 
 
 @pytest.mark.parametrize("seed", FEW)

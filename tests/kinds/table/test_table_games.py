@@ -10,6 +10,8 @@ from table_games import game_from
 
 import banco
 from banco.kinds import kind_of
+from banco.kinds.table.language.terms import ALWAYS
+from banco.kinds.table.parts import placed_game
 from banco.present.document import Note, Table
 from banco.simulation import generator
 
@@ -111,6 +113,15 @@ def test_many_small_cards_are_refused_before_the_work_starts():
     steps = 'deck.copies = 8\nsteps = [{ deal = 30, to = "a" }, { if = "points(a) > 200", deal = 1, to = "a" }]\n'
     with pytest.raises(banco.InputError, match="the rules tell 10 kinds of card apart"):
         banco.odds(game_from(HEAD + steps + "wagers.w = { stake = 1, by = 'points(a) % 7', pays = { 0 = 6 } }"))
+
+
+def test_a_deal_that_only_a_fold_passes_over_counts_as_fixed():
+    text = banco.load_game("casino-holdem").source.text
+    spelt = game_from(
+        text.replace('{ deal = 2, to = "board" }', '{ deal = 2, to = "board", if = "bet(\'call\') > 0" }')
+    )
+    assert spelt.rules.steps != placed_game(spelt.rules).steps == game_from(text).rules.steps
+    assert placed_game(banco.load_game("casino-war").rules).steps[-1].when != ALWAYS
 
 
 def test_a_stacked_round_shows_its_piles_moves_and_wagers():

@@ -14,7 +14,7 @@ from banco.errors import MOST_SECONDS, InputError, at, quote, suggest
 from banco.kinds.base import Kind, Pays, Question, Scoring, Situation
 from banco.kinds.table.answers import advice_of
 from banco.kinds.table.general.limits import TooLarge
-from banco.kinds.table.parts import carried_over, placed_game
+from banco.kinds.table.parts import carried_over, cut_down, placed_game
 from banco.kinds.table.pays import wager_pays
 from banco.kinds.table.position import Position
 from banco.kinds.table.reading.game import read_table
@@ -30,6 +30,7 @@ from banco.playing.shuffles import Pile
 from banco.present.document import Block
 from banco.results.advice import Advice, Chooser
 from banco.results.odds import Odds
+from banco.results.strategy import Strategy
 from banco.rules.game import Edit, Game
 
 if TYPE_CHECKING:
@@ -74,6 +75,15 @@ class Table(Kind):
         position = at_decision(self.rules, self._faces(situation.hand, deck), situation.after)
         return advice_of(self.game, position, self._values_from(position, deck), situation.seen)
 
+    def strategy(self, seen: Hand = ()) -> Strategy:
+        from banco.kinds.table.strategy.answer import strategy
+
+        if not self.has_decisions:
+            raise self.no_decisions()
+        deck, main = self._deck(seen), self._solutions.main
+        with self._or_refused():
+            return strategy(self.game, self._solutions.of(main, deck), main, deck)
+
     def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
         def player(position: Position, covered: Sequence[Move]) -> Move:
             if len(covered) == 1 and not choose:
@@ -86,7 +96,7 @@ class Table(Kind):
 
     def dealer(self) -> "NetDealer":
         with self._or_refused():
-            return self._solutions.dealer(placed_game(self.rules) if self.rules.alone else self.rules)
+            return self._solutions.dealer(cut_down(self.rules, self.rules.reported))
 
     def counting(self) -> "Countable":
         from banco.kinds.table.counting import CountableTable

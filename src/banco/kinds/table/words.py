@@ -100,7 +100,7 @@ def _card_values(game: Game, rules: TableRules) -> Iterator[Block]:
     for ranking, size in largest_hands(rules).items():
         ending = TIEBREAKS[ranking.tiebreak]
         if ranking.tiebreak == "ranks" and size > ranking.compared:
-            ending += f" Only the first {plural(ranking.compared, 'card')} count."
+            ending += f" That goes no further than {plural(ranking.compared, 'card')}."
         if ranking in names:
             ending += f" This is the list for a {names[ranking]} hand."
         rows = tuple(replace(row, size=size) if row.whole else row for row in ranking.rows)

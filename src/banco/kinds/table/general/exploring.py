@@ -63,7 +63,7 @@ class Explorer:
         self._fold_ends = not every_card and not any(wager.side for wager in program.rules.wagers)
         self._labels = {reading: Classes(deck, [told_apart(reading, deck)]) for reading in program.readings}
         self._waiting: dict[Point, Pool] = {}
-        raters = Raters()
+        raters = Raters(deck)
         readers = {reading: self._reader(reading, raters) for reading in program.readings}
         self.shared = Machinery(program, Purses(program), readers)
         self.endings = Numbering(1 + len(program.lines))

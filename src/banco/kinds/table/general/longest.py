@@ -3,8 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from banco.cards.deck import Deck
 from banco.errors import InputError
 from banco.kinds.table.general.automaton import CARD, ENDING, Automaton, build_automaton
+from banco.kinds.table.general.classes import Classes
 from banco.kinds.table.general.exploring import NOWHERE
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.language import terms as t
@@ -25,8 +27,10 @@ def can_pass(rules: TableRules, piles: tuple[str, ...], limit: int) -> bool:
     watch = Wager("", (PayLine(_PAST, t.Not(within), Fraction(1)),), side=True)
     others = tuple(replace(wager, lines=()) for wager in rules.wagers if not wager.side)
     game = replace(rules, steps=tuple(_stopping(step, within) for step in rules.steps), wagers=(watch, *others))
+    # With a spare copy of each card, no hand is impossible just because it has the card that is one too many.
+    spare = replace(rules.deck, counts=tuple(copies and copies + 1 for copies in rules.deck.counts))
     try:
-        return _reaches(build_automaton(Position.opening(game), rules.deck, _SECONDS))
+        return _reaches(build_automaton(Position.opening(game), spare, _SECONDS), rules.deck)
     except TooLarge:
         feared = "the deck can run out" if limit == rules.deck.size else "a hand can pass the limit"
         cause = f"as far as can be told, {feared}: no condition keeps {' + '.join(piles)} within {limit:,} cards"
@@ -42,7 +46,7 @@ def _stopping(step: Step, within: t.Term) -> Step:
     return replace(step, repeat=t.And((within, step.repeat)), hidden=False)
 
 
-def _reaches(automaton: Automaton) -> bool:
+def _reaches(automaton: Automaton, deck: Deck) -> bool:
     """A search in depth, with the real deck, among the states from which some cards could go past the limit."""
     past = [ending[0][0] == _PAST for ending in automaton.endings]
     if not any(past):
@@ -51,7 +55,8 @@ def _reaches(automaton: Automaton) -> bool:
     for state in range(len(past), len(automaton.waits)):
         past.append(any(past[after] for after in onward[first[state] : first[state + 1]] if after != NOWHERE))
     finest = automaton.classes[automaton.sorting[automaton.root]]
-    waiting = [(automaton.root, tuple(finest.counts.tolist()))] if past[automaton.root] else []
+    whole_deck = tuple(Classes(deck, [finest.labels]).counts.tolist())
+    waiting = [(automaton.root, whole_deck)] if past[automaton.root] else []
     tried = set(waiting)
     while waiting:
         state, left = waiting.pop()

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -95,7 +96,9 @@ def told_apart(reading: t.Reading, deck: Deck) -> Sequence[Hashable]:
 class Raters:
     """Rates hands of any size, by any ranking. A hand is a line of faces, with NO_CARD in front where it is short."""
 
-    def __init__(self) -> None:
+    def __init__(self, deck: Deck | None = None) -> None:
+        """`deck` is what the hands come from, where that is not the rankings' own."""
+        self._deck = deck
         self._raters: dict[tuple[Ranking, int], Rater] = {}
 
     def rate(self, term: t.Term, hands: Numbers) -> Numbers:
@@ -106,7 +109,7 @@ class Raters:
         values = np.full(len(hands), -ranking.outcomes[-1] * (key_span(ranking) if hand is term else 1))
         for size in filter(None, np.flatnonzero(np.bincount(sizes)).tolist()):
             if (ranking, size) not in self._raters:
-                self._raters[ranking, size] = Rater(ranking.sized(size))
+                self._raters[ranking, size] = Rater(replace(ranking.sized(size), deck=self._deck or ranking.deck))
             rater, some = self._raters[ranking, size], hands[sizes == size, -size:]
             values[sizes == size] = rater.strengths(some) if hand is term else -rater.outcomes(some).astype(np.int64)
         return values

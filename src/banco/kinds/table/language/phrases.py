@@ -11,14 +11,17 @@ from banco.present.words import listed, ranks_in_words, suits_in_words
 from banco.ranking.ranking import Ranking
 from banco.rules.game import Game
 
-_NUMBERS = {"==": "is {}", "!=": "is not {}", "<": "is less than {}", "<=": "is at most {}", ">": "is more than {}"}
-_NUMBERS[">="] = "is at least {}"
-_HANDS = {"==": "ties with {}", "!=": "does not tie with {}", "<": "loses to {}", "<=": "loses to or ties with {}"}
-_HANDS |= {">": "beats {}", ">=": "beats or ties with {}"}
-_ROWS = {"==": "is {}", "!=": "is not {}", "<": "is worse than {}", "<=": "is {} or worse", ">": "is better than {}"}
-_ROWS[">="] = "is {} or better"
+# Each relation in words: to a number that is written out, to any other number, to a hand, and to a row.
+_RELATIONS = {
+    "==": ("is {}", "equals {}", "ties with {}", "is {}"),
+    "!=": ("is not {}", "differs from {}", "does not tie with {}", "is not {}"),
+    "<": ("is less than {}", "is less than {}", "loses to {}", "is worse than {}"),
+    "<=": ("is at most {}", "is no more than {}", "loses to or ties with {}", "is {} or worse"),
+    ">": ("is more than {}", "is more than {}", "beats {}", "is better than {}"),
+    ">=": ("is at least {}", "is no less than {}", "beats or ties with {}", "is {} or better"),
+}
 _OPPOSITE: dict[Relation, Relation] = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-_COMPOUND = (t.And, t.Or, t.Either, t.Sum, t.Product, t.Remainder, t.Negative)
+_COMPOUND = (t.And, t.Or, t.Either, t.Sum, t.Product, t.Remainder, t.Negative, t.Least, t.Greatest)
 
 
 def pile_name(pile: str) -> str:
@@ -65,9 +68,7 @@ class Phrases:
             case t.Compare(left, "==" | "!=" as relation, right) if type_of(left) == "a test":
                 return f"{'both or neither' if relation == '==' else 'just one'} of ({self(left)}) and ({self(right)})"
             case t.Compare(left, relation, right):
-                words = _ROWS if isinstance(left, t.RowOf | t.RowName) else _NUMBERS
-                words = _HANDS if isinstance(type_of(left), Ranking) else words
-                return f"{self._inner(left)} {words[relation].format(self._inner(right))}"
+                return f"{self._inner(left)} {_relation(relation, right).format(self._inner(right))}"
         return "always" if test == t.ALWAYS else "never"
 
     def _denied(self, test: Term) -> str:
@@ -110,7 +111,7 @@ class Phrases:
         return self(term) if isinstance(term, t.Negative) and term not in self.names else f"plus {self._inner(term)}"
 
     def _reading(self, reading: t.Reading) -> str:
-        cards = " with ".join(map(pile_name, reading.piles))
+        cards = " with ".join(map(pile_name, sorted(reading.piles, key=self._game.rules.piles.index)))
         match reading:
             case t.Count(_, ranks, suits):
                 some = "" if ranks is None else f" of rank {ranks_in_words(self._game, ranks) or 'none'}"
@@ -125,6 +126,13 @@ class Phrases:
             case t.Points():
                 return f"the sum of the points in {cards}"
         return f"the {'highest' if isinstance(reading, t.High) else 'lowest'} rank in {cards}"
+
+
+def _relation(relation: Relation, other: Term) -> str:
+    written_out, number, hand, row = _RELATIONS[relation]
+    if isinstance(other, t.RowOf | t.RowName):
+        return row
+    return hand if isinstance(type_of(other), Ranking) else written_out if isinstance(other, t.Number) else number
 
 
 def _is_span(term: Term) -> bool:

@@ -12,16 +12,20 @@ from banco.rules.schema import MOST_CARDS
 
 def check_lengths(rules: TableRules) -> None:
     """Refuse a game in which the deck can run out, or a hand can be too large. Bounds settle most games at once."""
-    most = most_cards(rules)
-    hands = {reading.piles for reading in t.readings(rules.conditions) if isinstance(reading, t.HandOf)}
-    doubtful = [piles for piles in sorted(hands) if sum(most[pile] for pile in piles) > MOST_CARDS]
-    if sum(most.values()) > rules.deck.size and _can_pass(rules, rules.piles, rules.deck.size):
+    if sum(most_cards(rules).values()) > rules.deck.size and _can_pass(rules, rules.piles, rules.deck.size):
         cause = f"the deck can run out: a round can take more than its {rules.deck.size:,} cards"
         raise InputError(cause, "Deal fewer, end each `while` and `again` sooner, or enlarge the deck.", "steps")
-    for piles in doubtful:
+    for piles in doubtful_hands(rules):
         if _can_pass(rules, piles, MOST_CARDS):
             cause = f"hand({' + '.join(piles)}) can be given more cards than the limit of {MOST_CARDS}"
             raise InputError(cause, f"Deal fewer, or end the deal with count(…) < {MOST_CARDS}.", "steps")
+
+
+def doubtful_hands(rules: TableRules) -> list[t.Piles]:
+    """Those that bounds alone do not keep within the limit."""
+    most = most_cards(rules)
+    hands = {reading.piles for reading in t.readings(rules.conditions) if isinstance(reading, t.HandOf)}
+    return [piles for piles in sorted(hands) if sum(most[pile] for pile in piles) > MOST_CARDS]
 
 
 def certain_cards(rules: TableRules, piles: tuple[str, ...]) -> int:
