@@ -105,7 +105,7 @@ def test_the_cards_of_one_object_are_one_hand(write):
         ("h.csv", "0,T,6\n1,2,3,4,K\n"),
         ("h.csv", "hit2,hit1,card2,card1,id\n,,6,T,1\nK,4,3,2,2\n"),
         ("h.csv", "id,card1,card2,card3,card4\n1,10,6,,\n2,2,3,4,K\nTotal,12,9,4,0\n"),
-        ("h.txt", "1.0e+01 6.0e+00 0.0e+00\n2.0e+00 3.0e+00 4.0e+00 K\n"),
+        ("h.txt", "1.0e+01 6E+00 0.0e+00\n2.0e+00 3.0e+00 4.0e+00 K\n"),
         ("h.txt", "1) T 6\n2) 2 3 4 K\n"),
         ("h.txt", "a) T 6\nb) 2 3 4 K\n"),
         ("h.txt", "(1) T 6\n(2) 2 3 4 K\n"),

@@ -39,7 +39,7 @@ _TERSE_RANK = "(?:1[0-4]|[2-9tjqka])"
 _TERSE = re.compile(f"(?:{_TERSE_RANK}|0)(?:[cdhs]|{_SYMBOL})|{_SYMBOL}{_TERSE_RANK}|[{''.join(PICTURES)}]")
 _LETTER_FIRST = re.compile(f"[cdhs]{_TERSE_RANK}")
 _NUMBER = re.compile(r"\d+")
-_FLOAT = re.compile(r"\d{1,2}\.\d+(?:e\+?\d{1,2})?")  # `4.0`, or NumPy's `1.0e+01`
+_FLOAT = re.compile(r"\d{1,2}(?:\.\d+|(?:\.\d+)?e\+\d{1,2})")  # `4.0`, or NumPy's `1.0e+01`
 _BARE = re.compile(_RANK)
 _LOOSE_SYMBOL = re.compile(f"{_RANK}[{GAPS}]+{_SYMBOL}[{GAPS}]+{_RANK}", re.IGNORECASE)
 

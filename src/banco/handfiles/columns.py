@@ -11,7 +11,7 @@ from banco.handfiles.headers import Cells
 from banco.handfiles.parser import PADDING, HandParser
 from banco.handfiles.titles import Title, first_copy, key, read_titles
 
-_NUMBER = re.compile(r"[-+−]?\d+(?:\.\d+(?:[eE][-+]?\d+)?|,0+)?")
+_NUMBER = re.compile(r"[-+−]?\d+(?:,0+|(?:\.\d+)?(?:[eE][-+]\d+)?)")
 _EMPTY = re.compile(f"(?:{PADDING}|0,0+|-)?", re.IGNORECASE)
 
 
