@@ -4,6 +4,8 @@ A kind imports its solver and its dealer inside its methods, so that a command l
 needs them.
 """
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,20 +16,20 @@ from msgspec import Struct
 
 from banco.cards.card import Card, Hand
 from banco.errors import MOST_SECONDS, InputError, quote
-from banco.playing.match import PlayRound
-from banco.playing.shuffles import Pile
-from banco.results.advice import Advice, Chooser, Option
-from banco.results.judge import Side
-from banco.results.odds import Odds
-from banco.results.rate import Rated
-from banco.results.strategy import Strategy
 from banco.rules.game import Edit, Game
 from banco.rules.schema import GameKeys
 
 if TYPE_CHECKING:
     from banco.counting.countable import Countable
+    from banco.playing.match import PlayRound
+    from banco.playing.shuffles import Pile
     from banco.present.document import Block
     from banco.ranking.ranking import Ranking
+    from banco.results.advice import Advice, Chooser, Option
+    from banco.results.judge import Side
+    from banco.results.odds import Odds
+    from banco.results.rate import Rated
+    from banco.results.strategy import Strategy
     from banco.simulation.dealer import Dealer, NetDealer
 
 
@@ -61,7 +63,7 @@ class Scoring(ABC):
     names: tuple[str, ...]  # all that a hand can be rated as, best first
     tests: tuple[str, ...] = ()  # the names of the rows with conditions
     notes: tuple[str, ...] = ()  # what `rate` and `judge` should say of these rows, lest they mislead
-    ranking: "Ranking | None" = None  # rates hands of `size` cards in bulk, where a game goes by rows
+    ranking: Ranking | None = None  # rates hands of `size` cards in bulk, where a game goes by rows
 
     @abstractmethod
     def rate(self, cards: Hand, faces: Sequence[int]) -> Rated: ...
@@ -128,7 +130,7 @@ class Kind(ABC):
         """Plain rounds, dealt from `pile`. Decisions are taken by `choose`, or else by best play."""
 
     @abstractmethod
-    def dealer(self) -> "Dealer | NetDealer":
+    def dealer(self) -> Dealer | NetDealer:
         """Rounds dealt at speed, under best play."""
 
     @abstractmethod
@@ -139,7 +141,7 @@ class Kind(ABC):
         """The pay table of the game, or of one of its wagers."""
 
     @abstractmethod
-    def words(self) -> "Iterable[Block]":
+    def words(self) -> Iterable[Block]:
         """How a round is played, for a report."""
 
     def advise(self, situation: Situation) -> Advice:
@@ -148,7 +150,7 @@ class Kind(ABC):
     def strategy(self, seen: Hand = ()) -> Strategy:
         raise self.no_decisions()
 
-    def counting(self) -> "Countable":
+    def counting(self) -> Countable:
         """The game as `effects` and `count` see it."""
         cause = f"a {self.game.kind} game is dealt from a fresh deck every round, so it has no cards to count"
         raise InputError(cause, "See what a card is worth with `banco odds --seen CARD`.", self.game.source.origin)

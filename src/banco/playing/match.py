@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 
 from banco.results.match import Round
-from banco.results.money import priced_round
 from banco.rules.terms import End, Terms
 
 # Shuffles as the rules say and plays one round, given the player's capital. The match fills in the round's
@@ -30,7 +29,7 @@ class Ledger:
     def __iter__(self) -> Iterator[Round]:
         while self.end == "stopped":
             try:
-                played = priced_round(self._play_round(self.player / self._bet), self._bet)
+                played = _priced(self._play_round(self.player / self._bet), self._bet)
             except Stopped:
                 return
             net = max(played.net, -self.player)
@@ -49,3 +48,10 @@ class Ledger:
         if self.bank == 0:
             return "bank broke"
         return "round limit" if self.played == self.terms.rounds else "stopped"
+
+
+def _priced(played: Round, bet: Fraction) -> Round:
+    if bet == 1:
+        return played
+    wagers = played.wagers and {name: net * bet for name, net in played.wagers.items()}
+    return replace(played, net=played.net * bet, wagers=wagers)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
-from banco.results.match import Round
 from banco.results.odds import Odds, Outcome
 from banco.results.risk import Capital, Risk
 from banco.results.simulation import Hits, MatchSimulation, Simulation
@@ -17,13 +16,6 @@ def priced_odds(odds: Odds) -> Odds:
     if bet == 1:
         return odds
     return replace(odds, outcomes=_nets(odds.outcomes, bet), nets=odds.nets and _nets(odds.nets, bet), bet=bet)
-
-
-def priced_round(played: Round, bet: Fraction) -> Round:
-    if bet == 1:
-        return played
-    wagers = played.wagers and {name: net * bet for name, net in played.wagers.items()}
-    return replace(played, net=played.net * bet, wagers=wagers)
 
 
 def priced_risk(risk: Risk) -> Risk:

@@ -1,5 +1,7 @@
 """A dealt hand is paid by its row."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -8,15 +10,15 @@ from banco.kinds.base import Question
 from banco.kinds.paytable.round import play_round
 from banco.kinds.rated.kind import RatedKind
 from banco.kinds.rated.remarks import remarks
-from banco.playing.match import PlayRound
 from banco.playing.shuffles import Pile
 from banco.present.document import Block, Note
 from banco.present.figures import plural
-from banco.results.advice import Chooser
-from banco.results.odds import Odds, counted
 
 if TYPE_CHECKING:
     from banco.counting.countable import Countable
+    from banco.playing.match import PlayRound
+    from banco.results.advice import Chooser
+    from banco.results.odds import Odds
     from banco.simulation.dealer import Dealer
 
 
@@ -26,6 +28,7 @@ class Paytable(RatedKind):
 
     def odds(self, question: Question) -> Odds:
         from banco.ranking import census
+        from banco.results.odds import counted
 
         ranking, seconds = self.ranking, question.seconds
         deck, held = self.known_faces(question.holding, question.seen)
@@ -40,12 +43,12 @@ class Paytable(RatedKind):
         nets = self.nets("match")
         return lambda capital: play_round(self.ranking, nets, pile)
 
-    def dealer(self) -> "Dealer":
+    def dealer(self) -> Dealer:
         from banco.kinds.paytable.dealer import PaytableDealer
 
         return PaytableDealer(self.ranking, self.rules.nets)
 
-    def counting(self) -> "Countable":
+    def counting(self) -> Countable:
         from banco.kinds.paytable.counting import CountablePaytable
 
         return CountablePaytable(self.ranking, self.nets("edge to count for"))

@@ -1,8 +1,10 @@
 """What the kinds share that rate one hand by its rows."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from banco.cards.card import Hand
 from banco.cards.checking import to_faces
@@ -10,13 +12,15 @@ from banco.cards.deck import Deck
 from banco.errors import InputError
 from banco.kinds.base import Kind, Pays
 from banco.kinds.rated.rules import RatedKeys, RatedRules, read_rated, row_pay_edits
-from banco.kinds.rated.scoring import RowScoring
 from banco.present.document import Block
 from banco.present.words import ranking_in_words
 from banco.ranking.ranking import Ranking
-from banco.results.odds import Odds
 from banco.rules.changes import PAYS
 from banco.rules.game import Edit, Game
+
+if TYPE_CHECKING:
+    from banco.kinds.rated.scoring import RowScoring
+    from banco.results.odds import Odds
 
 _PAYOUTS = {
     "to-one": "Pays are to one: a pay is the net win, so 0 returns the stake and -1 loses it.",
@@ -46,6 +50,8 @@ class RatedKind(Kind):
         return self.rules.ranking
 
     def scoring(self) -> RowScoring:
+        from banco.kinds.rated.scoring import RowScoring
+
         return RowScoring(self.ranking, self.rules.nets)
 
     def pays(self, wager: str | None) -> Pays:

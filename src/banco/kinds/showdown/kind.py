@@ -1,5 +1,7 @@
 """Bank and player each get a hand from one deck, and the better hand wins one stake."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -11,16 +13,16 @@ from banco.kinds.base import Pays, Question
 from banco.kinds.rated.kind import RatedKind
 from banco.kinds.rated.remarks import remarks
 from banco.kinds.showdown.round import play_round
-from banco.playing.match import PlayRound
 from banco.playing.shuffles import Pile
 from banco.present.document import Block, Note
 from banco.present.figures import plural
 from banco.present.words import TIEBREAKS, TIES, ranking_in_words
-from banco.results.advice import Chooser
-from banco.results.odds import Odds, counted
 from banco.rules.game import TIE_NETS
 
 if TYPE_CHECKING:
+    from banco.playing.match import PlayRound
+    from banco.results.advice import Chooser
+    from banco.results.odds import Odds
     from banco.simulation.dealer import Dealer
 
 _UNUSED_PAYS = "The rows' pays are not used: in a showdown the better hand wins one stake, whatever it is."
@@ -32,6 +34,7 @@ class Showdown(RatedKind):
 
     def odds(self, question: Question) -> Odds:
         from banco.kinds.showdown.solver import count_showdowns
+        from banco.results.odds import counted
 
         game = self.game
         if question.matching:
@@ -50,6 +53,8 @@ class Showdown(RatedKind):
         return (_UNUSED_PAYS,) if self.rules.nets else ()
 
     def one_hand(self) -> Odds:
+        from banco.results.odds import counted
+
         return counted(self.game, self.ranking.names, self.ranking.by_outcome(self._by_row), None)
 
     @cached_property
@@ -62,7 +67,7 @@ class Showdown(RatedKind):
     def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
         return lambda capital: play_round(self.ranking, self.game.ties, pile)
 
-    def dealer(self) -> "Dealer":
+    def dealer(self) -> Dealer:
         from banco.kinds.showdown.dealer import ShowdownDealer
 
         return ShowdownDealer(self.ranking, self.game.ties)
