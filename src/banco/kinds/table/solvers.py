@@ -5,7 +5,7 @@ from contextlib import suppress
 from banco.cards.deck import Deck
 from banco.counting.countable import ShoePlayer
 from banco.errors import MOST_SECONDS
-from banco.kinds.table.dealing.columnwise import ColumnDealer, Policy
+from banco.kinds.table.dealing.columnwise import BestMoves, ColumnDealer
 from banco.kinds.table.dealing.shoes import ColumnPlayer, WalkPlayer
 from banco.kinds.table.dealing.walk import SECONDS, Walk, walk_under_best_play, walk_without_decisions
 from banco.kinds.table.dealing.walking import WalkDealer
@@ -90,8 +90,8 @@ class Solutions:
             )
         return None
 
-    def policy(self, rules: TableRules) -> Policy | None:
-        return Policy(self._general()) if rules.moves else None
+    def policy(self, rules: TableRules) -> BestMoves | None:
+        return BestMoves(self._general()) if rules.moves else None
 
     def _general(self) -> GeneralSolution:
         if isinstance(solution := self.of(self.main), GeneralSolution):

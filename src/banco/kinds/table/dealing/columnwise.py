@@ -27,7 +27,7 @@ _MOST_CARDS_LAID_OUT = 2**22  # in the decks of all lanes together
 Draw = Callable[[Numbers], Numbers]  # the next card of each of these lanes
 
 
-class Policy:
+class BestMoves:
     """Best play, followed through the solver's graph: each lane has a node."""
 
     def __init__(self, solution: GeneralSolution) -> None:
@@ -61,10 +61,10 @@ class _HandCards(Running):
         return self._raters.rate(term, values)
 
 
-class Rounds:
+class ColumnRounds:
     """Plays batches of rounds on one thread. `endings` lists those met so far."""
 
-    def __init__(self, rules: TableRules, policy: Policy | None, raters: Raters) -> None:
+    def __init__(self, rules: TableRules, policy: BestMoves | None, raters: Raters) -> None:
         self._rules, self._policy, most = rules, policy, most_cards(rules)
         program, readers = Program(Position.opening(rules)), dict[t.Reading, Running]()
         self._blanks: dict[t.Reading, Column] = {}  # the running value of each reading before any card
@@ -123,12 +123,12 @@ class Rounds:
 
 
 class ColumnDealer(TableDealer):
-    def __init__(self, rules: TableRules, policy: Policy | None) -> None:
+    def __init__(self, rules: TableRules, policy: BestMoves | None) -> None:
         super().__init__(rules)
         self._policy, self._raters = policy, Raters()
 
     def deal(self, state: Words, rounds: int, line_counts: Numbers) -> Iterator[Numbers]:
-        deck, table = self.rules.deck, Rounds(self.rules, self._policy, self._raters)
+        deck, table = self.rules.deck, ColumnRounds(self.rules, self._policy, self._raters)
         batch = min(LANES, _MOST_CARDS_LAID_OUT // max(deck.size, 1))
         decks, dealt = np.tile(np.array(deck.pile(), np.int16), (batch, 1)), np.zeros(batch, np.int64)
         nets, places = dealt[:0], dealt[:0]

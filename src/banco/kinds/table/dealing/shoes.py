@@ -7,7 +7,7 @@ from banco.counting.countable import ShoePlayer
 from banco.counting.shoes import SPARE, Shoes
 from banco.jit import kernel
 from banco.kinds.table.dealing.base import net_scale, whole_nets
-from banco.kinds.table.dealing.columnwise import Policy, Rounds
+from banco.kinds.table.dealing.columnwise import BestMoves, ColumnRounds
 from banco.kinds.table.dealing.walk import Walk
 from banco.kinds.table.general.running import Raters
 from banco.kinds.table.reading.lengths import certain_cards, most_cards
@@ -58,14 +58,14 @@ def _play_shoes(table: Words, root: int, width: int, ending_nets: Numbers, blind
 
 
 class ColumnPlayer(ShoePlayer):
-    def __init__(self, rules: TableRules, policy: Policy | None) -> None:
+    def __init__(self, rules: TableRules, policy: BestMoves | None) -> None:
         self.unit, self.largest = net_scale(rules)
         self.codes, self.longest = range(len(rules.deck.counts)), sum(most_cards(rules).values())
         self.fixed = certain_cards(rules, rules.piles) == self.longest
         self._rules, self._policy, self._raters = rules, policy, Raters()
 
     def play(self, shoes: Shoes) -> None:
-        table, tops = Rounds(self._rules, self._policy, self._raters), np.zeros(len(shoes.cards), np.int64)
+        table, tops = ColumnRounds(self._rules, self._policy, self._raters), np.zeros(len(shoes.cards), np.int64)
         endings, playing = np.zeros_like(shoes.nets), np.arange(len(tops))
 
         def draw(lanes: Numbers) -> Numbers:

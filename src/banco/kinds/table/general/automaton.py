@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from banco import progress
 from banco.cards.deck import Deck
 from banco.kinds.table.general.classes import Classes
-from banco.kinds.table.general.exploring import NOWHERE, POOL_SHIFT, Explorer, Pool
+from banco.kinds.table.general.exploring import NOWHERE, POOL_SHIFT, Explorer, StatePool
 from banco.kinds.table.general.numbering import Numbering, Numbers
 from banco.kinds.table.general.program import Program
 from banco.kinds.table.position import Position
@@ -98,7 +98,7 @@ class _Merger:
         places = self._offsets[references >> POOL_SHIFT] + (references & (1 << POOL_SHIFT) - 1)
         return self._merged[np.where(references == NOWHERE, NOWHERE, places)]
 
-    def _merge(self, pool: Pool) -> None:
+    def _merge(self, pool: StatePool) -> None:
         key = pool.point.stage, pool.point.to
         met, states = self._met.get(key) or (Numbering(pool.width), np.zeros(0, np.int64))
         known, place = met.count, self._offsets[pool.index]
@@ -117,14 +117,14 @@ class _Merger:
             self._add_block(pool, met.rows[known:].astype(np.int32))
         self._met = {other: kept for other, kept in self._met.items() if other[0] == key[0]}
 
-    def _matters(self, pool: Pool, onward: NDArray[np.int32], highest: NDArray[np.int32]) -> NDArray[np.bool_]:
+    def _matters(self, pool: StatePool, onward: NDArray[np.int32], highest: NDArray[np.int32]) -> NDArray[np.bool_]:
         """A card need not be dealt if all lead to the same state, and no decision could learn from it."""
         if self._every_card or not pool.classes:
             return np.asarray(highest != NOWHERE)
         differs = ((onward != highest[:, None]) & (onward != NOWHERE)).any(axis=1)
         return np.asarray(differs | self._decides[highest])
 
-    def _add_block(self, pool: Pool, onward: NDArray[np.int32]) -> None:
+    def _add_block(self, pool: StatePool, onward: NDArray[np.int32]) -> None:
         later = np.flatnonzero(np.bincount(self._sorting[onward].ravel()))
         labellings = [self._classes[index].labels for index in later]
         if pool.classes:

@@ -32,7 +32,9 @@ class FirstThatHolds(Term, frozen=True):
     tests: tuple[Term, ...]
 
 
-class Scale(NamedTuple):
+class Grain(NamedTuple):
+    """How a term's values are held as whole numbers."""
+
     parts: int  # in 1: the term's value times this is whole
     most: int  # that this whole number can be, either side of 0
 
@@ -45,34 +47,36 @@ class Scale(NamedTuple):
 
 
 class Scales:
+    """The `Grain` of each term of one game."""
+
     def __init__(self, rules: TableRules) -> None:
         self._rules = rules
-        self._known: dict[Term, Scale] = {}
+        self._known: dict[Term, Grain] = {}
 
-    def of(self, term: Term) -> Scale:
+    def of(self, term: Term) -> Grain:
         if term not in self._known:
             self._known[term] = self._find(term)
         return self._known[term]
 
-    def shared(self, terms: Sequence[Term]) -> Scale:
+    def shared(self, terms: Sequence[Term]) -> Grain:
         """One that holds each of these, and their sum."""
         scales = list(map(self.of, terms))
         parts = math.lcm(*(scale.parts for scale in scales))
-        return Scale(parts, sum(max(scale.most, 1) * parts // scale.parts for scale in scales))
+        return Grain(parts, sum(max(scale.most, 1) * parts // scale.parts for scale in scales))
 
-    def _find(self, term: Term) -> Scale:
+    def _find(self, term: Term) -> Grain:
         rules = self._rules
         match term:
             case t.Number(value):
-                return _scale_of([value])
+                return _grain_of([value])
             case t.Points(_, by_rank):
-                return _scale_of(by_rank, rules.deck.size)
+                return _grain_of(by_rank, rules.deck.size)
             case t.Bet(wager):
                 added = [more for move in rules.moves for name, more in move.bets if name == wager]
-                return _scale_of([rules.wager(wager).stake, *added], len(rules.steps) + rules.deck.size + 1)
+                return _grain_of([rules.wager(wager).stake, *added], len(rules.steps) + rules.deck.size + 1)
             case t.Product(terms):
                 scales = list(map(self.of, terms))
-                return Scale(math.prod(s.parts for s in scales), math.prod(max(s.most, 1) for s in scales))
+                return Grain(math.prod(s.parts for s in scales), math.prod(max(s.most, 1) for s in scales))
             case t.Remainder(inner, divisor):
                 return self.shared([inner, t.Number(divisor)])
             case t.Either(_, then, otherwise) if type_of(term) == "a number":
@@ -80,12 +84,12 @@ class Scales:
             case t.Sum() | t.Negative() | t.Absolute() | t.Least() | t.Greatest() if type_of(term) == "a number":
                 return self.shared(term.parts)
         # A hand is never added up, so its own size does not matter. All else is a count, a total, a row or a truth.
-        return Scale(1, 11 * rules.deck.size + 256)
+        return Grain(1, 11 * rules.deck.size + 256)
 
 
-def _scale_of(values: Sequence[Fraction], times: int = 1) -> Scale:
+def _grain_of(values: Sequence[Fraction], times: int = 1) -> Grain:
     parts = math.lcm(*(value.denominator for value in values))
-    return Scale(parts, max(int(abs(value) * parts) for value in values) * times)
+    return Grain(parts, max(int(abs(value) * parts) for value in values) * times)
 
 
 class Columns:

@@ -44,7 +44,7 @@ class Point(NamedTuple):
 
 
 @dataclass
-class Pool:
+class StatePool:
     index: int
     point: Point
     classes: Classes | None  # the cards that lead to different states; None at a decision
@@ -62,12 +62,12 @@ class Explorer:
         self._allowed, self._edges = allowance(seconds, EDGES_A_SECOND, _BYTES_AN_EDGE), 0
         self._fold_ends = not every_card and not any(wager.side for wager in program.rules.wagers)
         self._labels = {reading: Classes(deck, [told_apart(reading, deck)]) for reading in program.readings}
-        self._waiting: dict[Point, Pool] = {}
+        self._waiting: dict[Point, StatePool] = {}
         raters = Raters(deck)
         readers = {reading: self._reader(reading, raters) for reading in program.readings}
         self.shared = Machinery(program, Purses(program), readers)
         self.endings = Numbering(1 + len(program.lines))
-        self.pools: list[Pool] = []
+        self.pools: list[StatePool] = []
         self.root = self._start()
         with progress.track("Compiling the steps", None) as advance:
             while self._waiting:
@@ -191,13 +191,13 @@ class Explorer:
         settled = dict(zip(memory.settled, columns, strict=False))
         return States(self.shared, purses, settled, dict(zip(memory.running, columns[len(settled) :], strict=True)))
 
-    def _new_pool(self, point: Point, memory: Memory) -> Pool:
+    def _new_pool(self, point: Point, memory: Memory) -> StatePool:
         index, stage = 1 + len(self.pools) + len(self._waiting), self._program.stages[point.stage]
         states = Numbering(1 + len(memory.settled) + len(memory.running))
         if isinstance(stage, Choose) and not point.to:
-            return Pool(index, point, None, len(stage.moves), states)
+            return StatePool(index, point, None, len(stage.moves), states)
         classes = Classes(self._deck, {self._labels[one].labels for one in memory.running if point.to in one.piles})
-        return Pool(index, point, classes, len(classes), states)
+        return StatePool(index, point, classes, len(classes), states)
 
     def _check_size(self) -> None:
         """The states that wait are sure to be expanded, so the work that they bring is known before it is done."""
