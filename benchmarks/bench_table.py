@@ -51,8 +51,8 @@ def run():
             took = seconds(partial(solve_afresh, game))
             yield Figure(f"Odds of {name}, every wager", took * c / 1e6, unit, at_most=most, detail=f"{took:.3f} s")
 
-    dealt = [("baccarat", "baccarat", 1e8, 0.3), *((name, name, 1e8, None) for name in OTHERS)]
-    for name, game, rounds, least in [*dealt, ("a game too large for a table", saved("six", SECOND_CHANCE), 1e7, None)]:
+    dealt = [("baccarat", "baccarat", 1e8, 0.3), *((name, name, 5e7, None) for name in OTHERS)]
+    for name, game, rounds, least in [*dealt, ("a game too large for a table", saved("six", SECOND_CHANCE), 4e6, None)]:
         found = rate(game, rounds)
         yield Figure(f"Dealing {name}", found / c, "× `baseline skat`", at_least=least, detail=millions(found, c))
 
