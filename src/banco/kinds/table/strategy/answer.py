@@ -50,7 +50,7 @@ def strategy(game: Game, solution: Solution, rules: TableRules, deck: Deck) -> S
             charts.append(_with_grid(chart, step, guide, followed))
         else:
             charts.append(replace(chart, lines=tuple(_lines(step, guide, followed))))
-            legend |= vocabulary.legend()
+            legend |= vocabulary.legend() if any(guide.clauses) else {}
             legend |= {key: text for line in guide.clauses for one in line for key, text in one.trait.legend.items()}
         cost += followed.cost
     best = course.best_ev()
@@ -58,18 +58,16 @@ def strategy(game: Game, solution: Solution, rules: TableRules, deck: Deck) -> S
 
 
 def _guide(rules: TableRules, step: Choose, vocabulary: Vocabulary, samples: Sequence[Weighed]) -> Guide:
-    fallback = _meekest(step)
     always_offered = all(move.when == ALWAYS for move in step.moves)
-    if vocabulary.hands and always_offered and (grid := Grid.best(vocabulary.hands[0], samples, fallback)):
+    if vocabulary.hands and always_offered and (grid := Grid.best(vocabulary.hands[0], samples)):
         return grid
     with progress.track("Looking for a short list", None):
-        return shortest_list(Tallies(vocabulary.traits(), samples), fallback, float(rules.stake) or 1)
+        return shortest_list(Tallies(vocabulary.traits(), samples), step.moves, _smallest_bet(rules))
 
 
-def _meekest(step: Choose) -> int:
-    """A list names the hands that are worth playing on, and ends with a fold, a check or a stand."""
-    moves = {index: move for index, move in enumerate(step.moves) if move.when == ALWAYS}
-    return min(moves, key=lambda i: (not moves[i].fold, sum(more for _, more in moves[i].bets), moves[i].cards))
+def _smallest_bet(rules: TableRules) -> float:
+    bets = [*(wager.stake for wager in rules.wagers), *(abs(more) for move in rules.moves for _, more in move.bets)]
+    return float(min(filter(None, bets), default=1))
 
 
 def _title(step: Choose, sights: Sequence[Sight], number: int, steps: int) -> str:
@@ -81,7 +79,8 @@ def _title(step: Choose, sights: Sequence[Sight], number: int, steps: int) -> st
 
 def _lines(step: Choose, guide: RankedList, followed: Followed) -> Iterator[MoveLine]:
     for clauses, move, chance in zip(guide.clauses, guide.moves, followed.chances.tolist(), strict=True):
-        words = "; ".join(clause.words for clause in clauses) or ("otherwise" if len(guide.moves) > 1 else "always")
+        rest = "otherwise" if len(guide.moves) > 1 else "always"
+        words = "; ".join(one.words for one in clauses) or (rest if step.moves[move].when == ALWAYS else "if offered")
         yield MoveLine(words, step.moves[move].name, chance)
 
 

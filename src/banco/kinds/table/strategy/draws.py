@@ -2,43 +2,43 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from banco.kinds.table.strategy.hands import Showing
 from banco.kinds.table.strategy.sights import Sight, counted
-from banco.kinds.table.strategy.traits import Trait, Values, Wording
+from banco.kinds.table.strategy.traits import AWKWARD, Trait, Values, Wording
 from banco.ranking.ranking import Row
 
 _MOST_RANKS = 63  # that the bits of one number can hold
-_GAPS = (
-    "Ranks missing inside the run. At the end of the ranks, each run that is cut off counts as a gap too: "
+_DRAW = {"draws": "“4 to a flush” and the like need at least that many of its cards, and enough cards still to come."}
+_OPEN = _DRAW | {"open": "Two ranks or more would complete the draw. With just one, it is an inside draw."}
+_GAPS = _DRAW | {
+    "gaps": "Ranks missing inside the run. At the end of the ranks, each run that is cut off counts as a gap too: "
     "of five-card straights, 5-6-7 has none, 5-6-8 and 2-3-4 have one, and Q-K-A has two."
-)
-_OPEN = "Two ranks or more would complete it. With just one, it is an inside draw."
-_DRAW = "That many of its cards are there, and enough are still to come."
+}
 
 
 def flush_row(hand: Showing) -> Row | None:
     """The row that asks only for so many cards of one suit."""
+    return min((row for row in suited_rows(hand) if not row.run), key=lambda row: row.size, default=None)
+
+
+def suited_rows(hand: Showing) -> list[Row]:
+    """Those that any suit and rank can be in. A solver knows the cards' suits for as long as one can be made."""
     rows = (row for row in hand.ranking.rows if row.same == "suit" and _plain(row))
-    return min((row for row in rows if not (row.run or row.ranks)), key=lambda row: row.size, default=None)
+    return [row for row in rows if row.ranks is None and row.size <= hand.most]
 
 
-def suited_row(hand: Showing) -> Row | None:
-    """The smallest row that any one suit can make. With one, a solver knows the suits for as long as it can be made."""
-    rows = (row for row in hand.ranking.rows if row.same == "suit" and _plain(row))
-    return min(rows, key=lambda row: row.size, default=None)
-
-
-def draws(hand: Showing) -> Iterator[Trait]:
+def draws(hand: Showing, where: str = "") -> Iterator[Trait]:
     if hand.most <= hand.cards:
         return
     if row := flush_row(hand):
-        yield Trait(partial(to_flush, hand, row), cards_to(row), legend={f"… to {_a(row)}": _DRAW})
+        yield Trait(partial(to_flush, hand, row), cards_to(row, where), legend=_DRAW, capping=AWKWARD)
     for row in hand.ranking.rows if len(hand.ranking.deck.ranks) <= _MOST_RANKS else ():
         if row.run and _plain(row) and row.same != "colour" and (runs := _runs(hand, row)):
-            yield from _to_runs(hand, row, runs)
+            yield from _to_runs(hand, row, runs, where)
 
 
 def to_flush(hand: Showing, row: Row, sight: Sight) -> Values:
@@ -51,7 +51,7 @@ def to_flush(hand: Showing, row: Row, sight: Sight) -> Values:
 def cards_to(row: Row, where: str = "") -> Wording:
     def words(least: int | None, most: int | None) -> str:
         if least is None:
-            return f"not {(most or 0) + 1} to {_a(row)}{where}" if most else f"no {row.name} possible{where}"
+            return f"not {(most or 0) + 1} to {_a(row)}{where}" if most else f"no {row.name} draw{where}"
         if most is None:
             return f"{least} to {_a(row)}{where}"
         return f"{'just' if least == most else f'{least} up to'} {most} to {_a(row)}{where}"
@@ -59,7 +59,7 @@ def cards_to(row: Row, where: str = "") -> Wording:
     return words
 
 
-def _to_runs(hand: Showing, row: Row, runs: list[int]) -> Iterator[Trait]:
+def _to_runs(hand: Showing, row: Row, runs: list[int], where: str) -> Iterator[Trait]:
     def held(sight: Sight) -> Values:
         return sight.once((hand, row), lambda: _held(hand, row, runs, sight))
 
@@ -67,20 +67,23 @@ def _to_runs(hand: Showing, row: Row, runs: list[int]) -> Iterator[Trait]:
         return _if_enough(held(sight).max(axis=(0, 1)), hand, row, sight)
 
     def ways(cards: int, sight: Sight) -> Values:
-        found = (held(sight) >= cards).sum(axis=1, dtype=np.int8).max(axis=0)
-        return np.asarray(np.minimum(found, row.size - cards + 1))
+        found, shared = np.zeros(len(sight), np.int8), runs
+        for _ in range(min(row.size - cards + 1, len(runs))):
+            found += _held(hand, row, shared, sight).max(axis=(0, 1)) >= cards
+            shared = [one & other for one, other in pairwise(shared)]
+        return found
 
     def completing(sight: Sight) -> Values:
         lacking = np.array(runs)[:, None] & ~_masks(hand, row, sight)[:, None]
         ranks = np.bitwise_or.reduce(np.where(held(sight) == row.size - 1, lacking, 0), axis=1)
-        return np.asarray(np.minimum(np.bitwise_count(ranks).max(axis=0), 2))
+        return np.asarray(np.bitwise_count(ranks).max(axis=0).clip(nearest(sight) >= row.size - 1, 2))
 
-    yield Trait(nearest, cards_to(row), 1.05)
+    yield Trait(nearest, cards_to(row, where), 1.05, _DRAW, AWKWARD)
     if len(runs) > 1 and row.size > 2:
-        name = f"{row.size - 1} to {_a(row)}"
-        yield Trait(completing, _kinds([f"not {name}", f"{name}, inside", f"{name}, open"]), 1.1, {"open": _OPEN})
+        name = f"{row.size - 1} to {_a(row)}{where}"
+        yield Trait(completing, _kinds([f"not {name}", f"{name}, inside", f"{name}, open"]), 1.1, _OPEN, AWKWARD)
     for cards in range(max(row.size - hand.most + hand.cards, 2), row.size - 1) if len(runs) > 1 else ():
-        yield Trait(partial(ways, cards), _gaps(row, cards), 1.2, {"gaps": _GAPS})
+        yield Trait(partial(ways, cards), _gaps(row, cards, where), 1.2, _GAPS, AWKWARD)
 
 
 def _kinds(names: list[str]) -> Wording:
@@ -92,9 +95,9 @@ def _kinds(names: list[str]) -> Wording:
     return words
 
 
-def _gaps(row: Row, cards: int) -> Wording:
-    """The trait is the number of runs that have this many of the hand's cards: each gap costs one."""
-    name, widest = f"{cards} to {_a(row)}", row.size - cards
+def _gaps(row: Row, cards: int, where: str) -> Wording:
+    """The trait is the most runs that so many of the hand's cards are all in: each gap costs one."""
+    name, widest = f"{cards} to {_a(row)}{where}", row.size - cards
 
     def within(ways: int) -> str:
         gaps = widest + 1 - ways
@@ -117,10 +120,10 @@ def _held(hand: Showing, row: Row, runs: list[int], sight: Sight) -> Values:
 
 def _masks(hand: Showing, row: Row, sight: Sight) -> Values:
     """[suit, situation]: a bit for each rank held."""
-    pack, cards = sight.pack, sight.of(hand.piles)
+    pack, suits = sight.pack, range(len(hand.ranking.deck.suits))
     bits = np.where(pack.wild, 0, 1 << pack.ranks.astype(np.int64))
-    each = [bits * (pack.suits == suit) for suit in range(len(hand.ranking.deck.suits))] if row.same else [bits]
-    return np.array([np.bitwise_or.reduce(some.take(cards), axis=0) for some in each])
+    each = np.array([np.where(pack.suits == suit, bits, 0) for suit in suits] if row.same else [bits])
+    return sight.once((hand.piles, row.same), lambda: np.bitwise_or.reduce(each.take(sight.of(hand.piles), 1), axis=1))
 
 
 def _if_enough(cards: Values, hand: Showing, row: Row, sight: Sight) -> Values:

@@ -9,14 +9,28 @@ from numpy.typing import NDArray
 
 from banco.jit import kernel
 from banco.kinds.table.general.numbering import Numbers
-from banco.kinds.table.strategy.draws import cards_to, flush_row, to_flush
+from banco.kinds.table.strategy.draws import cards_to, draws, flush_row
 from banco.kinds.table.strategy.hands import Showing, made, piles_in_words, rank_of
 from banco.kinds.table.strategy.sights import Sight, counted
-from banco.kinds.table.strategy.traits import Trait, Values, counting, either, spanning
+from banco.kinds.table.strategy.traits import (
+    AWKWARD,
+    Trait,
+    Values,
+    Wording,
+    counting,
+    either,
+    rank_names,
+    ranked,
+    spanning,
+)
+from banco.present.words import listed
 from banco.ranking.ranking import Row
 from banco.ranking.scale import Cards
 
 _FEWEST_FOR_OUTS = 3  # cards that the bank's hand must show before one more says much about it
+_SIDES: dict[tuple[int | None, ...], str] = {(None, 0): "below", (1, 1): "level with", (2, None): "above"}
+_SIDES |= {(None, 1): "not above", (1, None): "not below"}
+_LEADING = {"leading rank": "That of your pair, or whichever is compared first within your hand's row."}
 
 
 def duel(mine: Showing, theirs: Showing) -> Iterator[Trait]:
@@ -41,24 +55,48 @@ def _on_a_board(mine: Showing, hole: tuple[str, ...], board: tuple[str, ...]) ->
     def undercards(sight: Sight) -> Values:
         return counted(sight.ranks(hole) < sight.ranks(board).min(axis=0, initial=127))
 
+    def above_highest(sight: Sight) -> Values:
+        return counted(sight.ranks(board) > sight.ranks(hole).max(axis=0, initial=-1))
+
+    def above_lowest(sight: Sight) -> Values:
+        return counted(sight.ranks(board) > sight.ranks(hole).min(axis=0, initial=127))
+
     def pocket_pair(sight: Sight) -> Values:
         ranks = sight.ranks(hole)
         return np.asarray((ranks[:, None] == ranks).sum(axis=(0, 1), dtype=np.int16) > len(ranks))
 
     legend = {"hole cards": f"Those in {piles_in_words(hole)}. The board is {piles_in_words(board)}."}
+    beyond = {"above or below the board": "Higher, or lower, than every card on it."}
     traits = [
         rank_of(hole, mine.ranking, "high hole card"),
         rank_of(hole, mine.ranking, "low hole card", lowest=True, effort=1.1),
         rank_of(board, mine.ranking, "top board card", effort=1.2),
         rank_of(board, mine.ranking, "lowest board card", lowest=True, effort=1.3),
-        Trait(overcards, counting("hole card above the board", "hole cards above the board"), 1.1),
-        Trait(undercards, counting("hole card below the board", "hole cards below the board"), 1.1),
+        Trait(overcards, counting("hole card above the board", "hole cards above the board"), 1.1, beyond),
+        Trait(undercards, counting("hole card below the board", "hole cards below the board"), 1.1, beyond),
+        Trait(above_highest, counting("overcard to your high hole card", "overcards to your high hole card"), 1.2),
+        Trait(above_lowest, counting("overcard to your low hole card", "overcards to your low hole card"), 1.2),
+        _rank_sum(mine, hole),
         Trait(pocket_pair, either("pocket pair", "no pocket pair")),
         Trait(partial(_matches, hole, board), either("a hole card pairs the board", "no hole card pairs the board")),
     ]
-    if (row := flush_row(mine)) and mine.cards < mine.most:
-        traits.append(Trait(partial(_flush_card, mine, row, hole), _flush_card_words(mine, row), 1.2))
-    yield from (replace(trait, legend=legend) for trait in traits)
+    if row := flush_row(mine):
+        for cards in range(max(row.size - mine.most + mine.cards, 2), row.size + 1):
+            words = _flush_card_words(mine, row, cards)
+            traits.append(Trait(partial(_flush_card, mine, cards, hole), words, 1.2, capping=AWKWARD))
+    yield from (replace(trait, legend={**legend, **trait.legend}) for trait in traits)
+
+
+def _rank_sum(mine: Showing, hole: tuple[str, ...]) -> Trait:
+    names = rank_names(mine.ranking.deck)
+    first = int(names[0]) if names[0].isdecimal() else 1
+    worths = [f"{name} counts {worth}" for worth, name in enumerate(names, first) if name != str(worth)]
+    legend = {"add up": f"{listed(worths, 'and')}."} if worths else {}
+
+    def measure(sight: Sight) -> Values:
+        return np.asarray((sight.ranks(hole).astype(np.int64) + first).sum(axis=0))
+
+    return Trait(measure, spanning(str, "hole cards add up to {}"), 1.5, legend)
 
 
 def _board_alone(mine: Showing, board: Showing) -> Iterator[Trait]:
@@ -66,13 +104,15 @@ def _board_alone(mine: Showing, board: Showing) -> Iterator[Trait]:
     words = either("hand improves on the board", "hand does not improve on the board")
     yield Trait(lambda sight: mine.rows(sight) > board.rows(sight), words, 0.9, {"improves on the board": meaning})
     yield from made(board, "board shows {}", 1.1, deepest=1)
-    if row := flush_row(board):
-        yield Trait(partial(to_flush, board, row), cards_to(row, " on the board"), 1.1)
+    yield from (replace(one, effort=one.effort + 0.2, capping=0.1) for one in draws(board, " on the board"))
 
 
 def _against(mine: Showing, theirs: Showing, up: tuple[str, ...]) -> Iterator[Trait]:
     def above(sight: Sight) -> Values:
         return counted(sight.ranks(mine.piles) > sight.ranks(up).max(axis=0, initial=-1))
+
+    def leading(sight: Sight) -> Values:
+        return np.asarray(np.sign(mine.leading_rank(sight) - sight.ranks(up).max(axis=0, initial=-1)) + 1)
 
     noun = "up card" if theirs.cards == 1 else "top up card"
     legend = {"up card": f"The bank's, in {piles_in_words(up)}."}
@@ -81,6 +121,8 @@ def _against(mine: Showing, theirs: Showing, up: tuple[str, ...]) -> Iterator[Tr
         Trait(partial(_matches, mine.piles, up), either("you match an up card", "you match no up card")),
         Trait(above, counting(f"card above the {noun}", f"cards above the {noun}"), 1.1),
     ]
+    if mine.ranking.tiebreak == "ranks":
+        traits.append(Trait(leading, lambda *bounds: f"leading rank {_SIDES[bounds]} the {noun}", 1.2, _LEADING))
     if theirs.cards > 1:
         traits += made(theirs, "bank shows {}", 1.1, deepest=2)
         words = either("you beat what the bank shows", "you do not beat what the bank shows")
@@ -92,22 +134,24 @@ def _matches(some: tuple[str, ...], others: tuple[str, ...], sight: Sight) -> Va
     return np.asarray((sight.ranks(some)[:, None] == sight.ranks(others)).any(axis=(0, 1)))
 
 
-def _flush_card(mine: Showing, row: Row, hole: tuple[str, ...], sight: Sight) -> Values:
-    """The rank of the highest hole card in a suit that is at most one card short of the row, or -1."""
-    short = (sight.suits(hole)[:, None] == sight.suits(mine.piles)).sum(axis=1, dtype=np.int8) + sight.wilds(mine.piles)
-    drawing = (short >= row.size - 1) & (sight.suits(hole) >= 0)
+def _flush_card(mine: Showing, cards: int, hole: tuple[str, ...], sight: Sight) -> Values:
+    """The rank of the highest hole card in a suit of which the hand has so many cards, or -1."""
+    suited = (sight.suits(hole)[:, None] == sight.suits(mine.piles)).sum(axis=1, dtype=np.int8) + sight.wilds(
+        mine.piles
+    )
+    drawing = (suited >= cards) & (sight.suits(hole) >= 0)
     return np.asarray(np.where(drawing, sight.ranks(hole), -1).max(axis=0, initial=-1))
 
 
-def _flush_card_words(mine: Showing, row: Row) -> "partial[str]":
-    draw = cards_to(row)(row.size - 1, None)
-    with_card = spanning(mine.ranking.deck.ranks.__getitem__, draw + " with a hole {}", "higher", "lower")
+def _flush_card_words(mine: Showing, row: Row, cards: int) -> Wording:
+    draw = cards_to(row)(cards, None)
+    with_card = ranked(rank_names(mine.ranking.deck), draw + " with a hole {}")
 
     def words(least: int | None, most: int | None) -> str:
         bounds = [] if least is None or least < 0 else [with_card(least, None)]
         return " and ".join(bounds if most is None else [*bounds, f"not {with_card(most + 1, None)}"])
 
-    return partial(words)
+    return words
 
 
 def _outs(mine: Showing, theirs: Showing, sight: Sight) -> Values:

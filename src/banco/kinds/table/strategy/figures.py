@@ -18,7 +18,7 @@ from banco.kinds.table.language.terms import Term
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.strategy.hands import piles_in_words
 from banco.kinds.table.strategy.sights import Sight
-from banco.kinds.table.strategy.traits import Trait, Values, Wording, counting, either, spanning
+from banco.kinds.table.strategy.traits import Trait, Values, Wording, counting, either, rank_names, ranked, spanning
 from banco.rules.game import Game
 
 MOST_TERMS = 40  # the smallest are kept
@@ -54,9 +54,8 @@ class Figures:
                 yield self._face_up(t.Soft(term.piles))
             if named or isinstance(term, t.Reading) or (whole and (len(readings) > 1 or type_of(term) == "a number")):
                 yield self._face_up(term)
-            match term:
-                case t.Compare(left, _, right) if type_of(left) == "a number" and all(map(_reads, (left, right))):
-                    yield self._face_up(t.Sum((left, t.Negative(right))))
+            if whole and isinstance(term, t.Compare) and all(map(_is_figure, term.parts)):
+                yield t.Sum((term.left, t.Negative(term.right)))
 
     def _can_read(self, reading: t.Reading) -> bool:
         shown = any(pile in self._shown for pile in reading.piles)
@@ -111,8 +110,11 @@ class Figures:
             case t.Total() | t.Points():
                 return spanning(number, f"{piles} {'total' if isinstance(term, t.Total) else 'points'} {{}}"), 1.0, {}
             case t.High() | t.Low():
-                names, end = ("none", *self._rules.deck.ranks), "highest" if isinstance(term, t.High) else "lowest"
-                return spanning(names.__getitem__, f"{piles} {end} card {{}}", "higher", "lower"), 1.0, {}
+                names, end = (
+                    ("none", *rank_names(self._rules.deck)),
+                    "highest" if isinstance(term, t.High) else "lowest",
+                )
+                return ranked(names, f"{piles} {end} card {{}}"), 1.0, {}
         effort = 1 + 0.2 * _size(term)
         if type_of(term) == "a test":
             return either(f"({phrases(term)})", f"not ({phrases(term)})"), effort, {}
@@ -123,5 +125,6 @@ def _size(term: Term) -> int:
     return sum(1 for _ in t.walk(term))
 
 
-def _reads(term: Term) -> bool:
-    return bool(t.readings([term]))
+def _is_figure(term: Term) -> bool:
+    """Whether it is a number that depends on the cards."""
+    return type_of(term) == "a number" and bool(t.readings([term]))

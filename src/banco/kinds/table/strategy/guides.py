@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banco.kinds.table.general.numbering import Numbers
-from banco.kinds.table.strategy.draws import suited_row
+from banco.kinds.table.strategy.draws import suited_rows
 from banco.kinds.table.strategy.hands import Showing
 from banco.kinds.table.strategy.sights import NO_SUIT, Flags, Sight, Weighed
 from banco.kinds.table.strategy.traits import Clause
@@ -47,8 +47,8 @@ class Grid:
     moves: Moves  # [cell], row by row
 
     @classmethod
-    def best(cls, hand: Showing, samples: Sequence[Weighed], fallback: int) -> "Grid | None":
-        """None unless the decision is on just these two cards. A cell that no round reaches has the `fallback`."""
+    def best(cls, hand: Showing, samples: Sequence[Weighed]) -> "Grid | None":
+        """None unless the decision is on just these two cards."""
         deck, sights = hand.ranking.deck, [sample.sight for sample in samples]
         if not FEWEST_GRID_RANKS <= len(deck.ranks) <= MOST_GRID_RANKS or deck.wild_count:
             return None
@@ -59,13 +59,13 @@ class Grid:
         losses = np.zeros((len(deck.ranks) ** 2, len(samples[0].losses)))
         for sample in samples:
             np.add.at(losses, _cells(hand, sample.sight), (sample.losses * sample.chances).T)
-        if not _tells_suits(hand):
+        if not suited_rows(hand):
             losses += losses.reshape(len(deck.ranks), len(deck.ranks), -1).swapaxes(0, 1).reshape(losses.shape)
-        return cls(hand, np.where(losses.any(axis=1), losses.argmin(axis=1), fallback).astype(np.uint8))
+        return cls(hand, losses.argmin(axis=1).astype(np.uint8))
 
     @property
     def tells_suits(self) -> bool:
-        return _tells_suits(self.hand)
+        return bool(suited_rows(self.hand))
 
     def entries(self, sight: Sight, offered: Flags) -> Numbers:
         """[situation]: its cell."""
@@ -75,13 +75,8 @@ class Grid:
 Guide = RankedList | Grid
 
 
-def _tells_suits(hand: Showing) -> bool:
-    row = suited_row(hand)
-    return row is not None and row.size <= hand.most
-
-
 def _cells(hand: Showing, sight: Sight) -> Numbers:
     size, ranks, suits = len(hand.ranking.deck.ranks), sight.ranks(hand.piles), sight.suits(hand.piles)
     high, low = size - 1 - ranks.max(axis=0).astype(np.int64), size - 1 - ranks.min(axis=0).astype(np.int64)
-    suited = (suits[0] == suits[1]) & (suits[0] != NO_SUIT) & _tells_suits(hand)
+    suited = (suits[0] == suits[1]) & (suits[0] != NO_SUIT) & bool(suited_rows(hand))
     return np.asarray(np.where(suited, high * size + low, low * size + high))

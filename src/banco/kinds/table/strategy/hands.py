@@ -11,7 +11,7 @@ from banco.kinds.table.language.plain import strength
 from banco.kinds.table.reading.lengths import certain_cards, most_cards
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.strategy.sights import Sight, counted
-from banco.kinds.table.strategy.traits import Trait, Values, counting, spanning
+from banco.kinds.table.strategy.traits import AWKWARD, Trait, Values, counting, rank_names, ranked, spanning
 from banco.present.words import listed
 from banco.ranking.ranking import Ranking
 from banco.ranking.tiebreaks import key_span
@@ -27,16 +27,20 @@ class Showing:
     whole: t.HandOf
     most: int  # cards that the whole hand can come to
     cards: int  # the most that are face up at this decision
+    fewest: int
 
     @classmethod
     def of(cls, whole: t.HandOf, rules: TableRules, sights: Sequence[Sight]) -> "Showing":
-        piles = tuple(pile for pile in whole.piles if any(len(sight.of([pile])) for sight in sights))
-        cards, most = max(len(sight.of(piles)) for sight in sights), most_cards(rules)
+        shown = (pile for pile in rules.piles if any(len(sight.of([pile])) for sight in sights))
+        piles = tuple(pile for pile in shown if pile in whole.piles)
+        sizes, most = [len(sight.of(piles)) for sight in sights], most_cards(rules)
         ranking = whole.ranking
-        if (certain := certain_cards(rules, whole.piles)) > cards:  # two hearts are no flush if a third must follow
+        if (certain := certain_cards(rules, whole.piles)) > max(
+            sizes
+        ):  # two hearts are no flush if a third must follow
             rows = (row if row.catch_all else replace(row, whole=False) for row in ranking.sized(certain).rows)
             ranking = replace(ranking, rows=tuple(rows))
-        return cls(t.HandOf(piles, ranking), whole, sum(most[pile] for pile in whole.piles), cards)
+        return cls(t.HandOf(piles, ranking), whole, sum(most[pile] for pile in whole.piles), max(sizes), min(sizes))
 
     @property
     def piles(self) -> tuple[str, ...]:
@@ -49,19 +53,24 @@ class Showing:
     def rows(self, sight: Sight) -> Values:
         return sight.once(t.RowOf(self.reading), lambda: sight.strengths(self.reading) // key_span(self.ranking))
 
+    def leading_rank(self, sight: Sight) -> Values:
+        """The first that is compared within its row: for a pair, the pair's."""
+        step = key_span(replace(self.ranking, compared=self.ranking.compared - 1))
+        return np.asarray(sight.strengths(self.reading) % key_span(self.ranking) // step - 1)
+
     def to_come(self, sight: Sight) -> int:
         return self.most - len(sight.of(self.piles))
 
 
 def piles_in_words(piles: Sequence[str]) -> str:
-    return listed(list(map(pile_name, piles)), "with")
+    return listed(list(map(pile_name, piles)), "and")
 
 
 def made(hand: Showing, form: str = "{}", effort: float = 1.0, deepest: int = 7) -> Iterator[Trait]:
     """Its row, then its row and first rank, and so on: "pair", "pair of 6s", "Q-6-4"."""
     ranking = hand.ranking
-    for depth in range(1 + min(ranking.compared, hand.cards, deepest) if ranking.tiebreak == "ranks" else 1):
-        yield _made_to(depth, hand, form, effort + 0.15 * depth)
+    for depth in range(1 + min(ranking.compared, hand.fewest, deepest) if ranking.tiebreak == "ranks" else 1):
+        yield _made_to(depth, hand, form, effort + 0.4 * depth)
 
 
 def _made_to(depth: int, hand: Showing, form: str, effort: float) -> Trait:
@@ -69,7 +78,7 @@ def _made_to(depth: int, hand: Showing, form: str, effort: float) -> Trait:
     step = key_span(replace(ranking, compared=ranking.compared - depth))
     words = spanning(lambda value: _hand_name(ranking, value * step), form, "better", "worse")
     legend = {"ranks named": _RANKS_NAMED} if depth else {}
-    return Trait(lambda sight: sight.strengths(hand.reading) // step, words, effort, legend)
+    return Trait(lambda sight: sight.strengths(hand.reading) // step, words, effort, legend, AWKWARD)
 
 
 def _hand_name(ranking: Ranking, packed: int) -> str:
@@ -77,7 +86,7 @@ def _hand_name(ranking: Ranking, packed: int) -> str:
     ranks = []
     for compared in reversed(range(ranking.compared if key else 0)):
         digit, key = divmod(key, key_span(replace(ranking, compared=compared)))
-        ranks += [ranking.deck.ranks[digit - 1]] if digit else []
+        ranks += [rank_names(ranking.deck)[digit - 1]] if digit else []
     name = ranking.names[-outcome]
     row, *others = (row for row in ranking.rows if row.name == name)
     if not ranks:
@@ -85,25 +94,26 @@ def _hand_name(ranking: Ranking, packed: int) -> str:
     named = "-".join(ranks) if len(ranks) > 1 else f"{ranks[0]} high"
     if row.catch_all and not others and row is ranking.rows[-1]:
         return named
-    if len(row.groups) == 1 and len(ranks) <= row.size and len(set(ranks)) == 1:
-        return f"{name} of {ranks[0]}s" if row.size == 2 and " " not in name else f"{name} ({ranks[0]}s)"
+    if len(row.groups) == 1 and not others:
+        group = f"{name} of {ranks[0]}s" if row.size == 2 and " " not in name else f"{name} ({ranks[0]}s)"
+        return f"{group} with {'-'.join(ranks[row.size :])}" if ranks[row.size :] else group
     return f"{name} ({named})"
 
 
 def rank_of(piles: tuple[str, ...], ranking: Ranking, noun: str, lowest: bool = False, effort: float = 1.0) -> Trait:
     """The highest card of some piles, or the lowest."""
-    names = ranking.deck.ranks
+    names = rank_names(ranking.deck)
 
     def measure(sight: Sight) -> Values:
         ranks = sight.ranks(piles)
         return np.asarray(ranks.min(axis=0, initial=len(names) - 1) if lowest else ranks.max(axis=0, initial=0))
 
-    return Trait(measure, spanning(names.__getitem__, noun + " {}", "higher", "lower"), effort)
+    return Trait(measure, ranked(names, noun + " {}"), effort)
 
 
 def high_cards(hand: Showing, rules: TableRules) -> Iterator[Trait]:
     """Cards from each rank up at which the rules draw a line, as with a pair of jacks. With several lines, points."""
-    ranking, names = hand.whole.ranking, hand.ranking.deck.ranks
+    ranking, names = hand.whole.ranking, rank_names(hand.ranking.deck)
     given = (term for term in t.walk(*rules.conditions) if isinstance(term, t.GivenHand) and term.ranking == ranking)
     named = {rank for row in ranking.rows for group in row.groups if group.ranks for rank in [min(group.ranks)]}
     cuts = sorted(named.union(*(strength(ranking, term.faces)[1:2] for term in given)) - {0})
@@ -123,4 +133,4 @@ def _from_ranks(hand: Showing, cuts: list[int], one: str, many: str, legend: dic
     def measure(sight: Sight) -> Values:
         return np.asarray(sum(counted(sight.ranks(hand.piles) >= cut).astype(np.int16) for cut in cuts))
 
-    return Trait(measure, counting(one, many), 1.1 if legend else 1.0, legend)
+    return Trait(measure, counting(one, many), 1.1 if legend else 1.0, legend, AWKWARD / 2)

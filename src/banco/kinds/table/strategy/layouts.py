@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.rules import Choose
 from banco.kinds.table.strategy.results import StepChart, StepCharts
 from banco.present.document import Block, Cell, Note, Table, Tone, layout
@@ -28,7 +29,7 @@ def _step_charts(result: StepCharts) -> Iterator[Block]:
             yield Table(_COLUMNS, _rows(chart, tones), chart.title, "people", minor=("rounds",))
     if any(";" in line.when for chart in result.chart for line in chart.lines):
         yield Note("A line fits when all its parts do.")
-    if any(len(move.when.parts) for move in rules.moves):
+    if any(move.when != ALWAYS for move in rules.moves):
         yield Note("Pass over a line whose move is not offered.")
     yield from (Note(f"{term}: {meaning}") for term, meaning in result.legend.items())
     if rules.alone or any(wager.side and wager.stake for wager in rules.wagers):

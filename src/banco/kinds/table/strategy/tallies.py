@@ -11,8 +11,6 @@ from banco.kinds.table.general.numbering import Numbering, Numbers
 from banco.kinds.table.strategy.sights import Flags, Floats, Weighed, summed
 from banco.kinds.table.strategy.traits import Clause, Trait
 
-UPPER_BOUND = 0.1  # the added effort of one: "or better" is the field's way round
-
 Bins = NDArray[np.int32]
 
 
@@ -29,7 +27,8 @@ class Tallies:
 
     def __init__(self, traits: Iterable[Trait], samples: Sequence[Weighed]) -> None:
         self._traits, self._values, columns = list[Trait](), list[Numbers](), dict[bytes, Numbers]()
-        for trait in sorted(traits, key=lambda trait: trait.effort):
+        self._order = {trait: place for place, trait in enumerate(traits)}
+        for trait in sorted(self._order, key=lambda trait: trait.effort):  # of traits that agree, the easiest is kept
             values, places = np.unique(np.concatenate([trait.of(one.sight) for one in samples]), return_inverse=True)
             if len(values) > 1 and columns.setdefault(places.tobytes(), places) is places:
                 self._traits.append(trait)
@@ -43,7 +42,9 @@ class Tallies:
         self._starts = np.cumsum([0, *map(len, self._values)])
         self._bins: Bins = (cases.rows[:, : len(columns)] + self._starts[:-1]).astype(np.int32, order="C")
         self._columns: Bins = np.ascontiguousarray(self._bins.T)
-        self._efforts = np.array([trait.effort for trait in self._traits])
+        # [trait]: of a clause with a lower bound, an upper bound, and both
+        efforts = [[one.effort, one.effort + one.capping, one.effort + 3 * one.capping] for one in self._traits]
+        self._efforts: Floats = np.array(efforts).reshape(-1, 3)
 
     def within(self, spans: Iterable[Span], cases: Numbers) -> Numbers:
         """Those of the cases that meet all the spans."""
@@ -53,8 +54,11 @@ class Tallies:
         return cases
 
     def effort(self, spans: Iterable[Span]) -> float:
-        bounded = ((trait, last < self._starts[trait + 1] - 1) for trait, _, last in spans)
-        return sum(self._efforts[trait] + (UPPER_BOUND if above else 0) for trait, above in bounded)
+        return sum(self._efforts[span.trait, self._bounds(span)] for span in spans)
+
+    def _bounds(self, span: Span) -> int:
+        start, end = self._starts[span.trait : span.trait + 2]
+        return 0 if span.last == end - 1 else 1 if span.first == start else 2
 
     def best_spans(self, cases: Numbers, gains: Floats, price: float) -> tuple[list[Span], list[Span]]:
         """For each trait, its best span on these cases: first by what it gains, then by what it promises.
@@ -62,15 +66,19 @@ class Tallies:
         Both lists are best first. `price` is that of an effort of 1.
         """
         scores, ends = np.empty((2, len(self._traits))), np.empty((2, len(self._traits), 2), np.int64)
-        _scan(self._bins, self._starts, cases, gains, price * UPPER_BOUND, scores, ends)
-        orders = np.argsort(price * self._efforts - scores, kind="stable").tolist()
+        _scan(self._bins, self._starts, cases, gains, price * self._efforts, scores, ends)
+        orders = np.argsort(-scores, kind="stable").tolist()
         by_gain, by_promise = (
             [Span(trait, *ends[way, trait].tolist()) for trait in order if scores[way, trait] > 0]
             for way, order in enumerate(orders)
         )
         return by_gain, by_promise
 
-    def clause(self, span: Span) -> Clause:
+    def clauses(self, spans: Iterable[Span]) -> tuple[Clause, ...]:
+        """In the order in which their traits were given."""
+        return tuple(sorted(map(self._clause, spans), key=lambda clause: self._order[clause.trait]))
+
+    def _clause(self, span: Span) -> Clause:
         values, start = self._values[span.trait], self._starts[span.trait]
         first, last = span.first - start, span.last - start
         least, most = int(values[first]) if first else None, int(values[last]) if last < len(values) - 1 else None
@@ -79,13 +87,13 @@ class Tallies:
 
 @kernel
 def _scan(
-    bins: Bins, starts: Numbers, cases: Numbers, gains: Floats, upper_price: float, scores: Floats, ends: Numbers
+    bins: Bins, starts: Numbers, cases: Numbers, gains: Floats, prices: Floats, scores: Floats, ends: Numbers
 ) -> None:
     """Find each trait's best span of `bins[case, trait]`, whose own bins begin at `starts[trait]`.
 
     A span wins W on some cases and loses L on others. `scores[0, trait]` is the most of W - L. `scores[1, trait]` is
-    the most of W × W / (W + L), which favours a span that further clauses could rid of its losses. `ends` has the
-    first and the last bin of each.
+    the most of W × W / (W + L), which favours a span that further clauses could rid of its losses. Both are less
+    `prices[trait]`, of a lower bound, an upper bound or both. `ends` has the first and the last bin of each span.
     """
     sums = np.zeros((starts[-1] + 1, 2))  # won and lost: first in each bin, then in all bins before it
     for case in cases:
@@ -102,7 +110,8 @@ def _scan(
         for cut in range(low + 1, end):
             if sums[cut - 1, 0] - sums[cut - 1, 1] < sums[start, 0] - sums[start, 1]:
                 start = cut - 1
-            for first, past, price in ((cut, end, 0.0), (low, cut, upper_price), (start, cut, 4 * upper_price)):
+            for bounds, (first, past) in enumerate(((cut, end), (low, cut), (start, cut))):
+                price = prices[trait, bounds]
                 won, lost = sums[past, 0] - sums[first, 0], sums[past, 1] - sums[first, 1]
                 for way, score in enumerate((won - lost, won * won / (won + lost) if won > 0 else 0.0)):
                     if score - price > scores[way, trait]:

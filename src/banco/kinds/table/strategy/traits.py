@@ -1,13 +1,17 @@
 """What a line can ask about the face-up cards: a *trait* is a whole number, and a *clause* puts bounds on it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from banco.cards.deck import Deck
+from banco.cards.notation import RANK_NAMES
 from banco.kinds.table.strategy.sights import Flags, Sight
+
+AWKWARD = 1.5  # the `capping` of a trait that players put the other way round
 
 Values = NDArray[Any]  # [situation]
 # The words for a trait's lowest and highest values allowed. None is no bound.
@@ -20,6 +24,8 @@ class Trait:
     words: Wording
     effort: float = 1.0  # of learning and using a clause on it, where a plain one takes 1
     legend: Mapping[str, str] = field(default_factory=dict)  # what its words mean
+    # The added effort of an upper bound. "Pair or better" comes more naturally than "pair or worse".
+    capping: float = 0.1
 
     def of(self, sight: Sight) -> Values:
         return sight.once(self, lambda: np.broadcast_to(self.measure(sight), len(sight)))
@@ -58,6 +64,16 @@ def spanning(name: Callable[[int], str], form: str = "{}", up: str = "more", dow
         return form.replace("{}", bounds, 1)
 
     return words
+
+
+def ranked(names: Sequence[str], form: str) -> Wording:
+    """As in "up card 9 or lower". Nothing lies beyond the first and the last of the `names`."""
+    words, top = spanning(names.__getitem__, form, "higher", "lower"), len(names) - 1
+    return lambda least, most: words(0 if most == 0 else least, top if least == top else most)
+
+
+def rank_names(deck: Deck) -> list[str]:
+    return [RANK_NAMES["symbols"].get(rank, rank) for rank in deck.ranks]
 
 
 def counting(one: str, many: str) -> Wording:
