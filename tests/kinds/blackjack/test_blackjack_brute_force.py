@@ -44,9 +44,9 @@ def test_every_move_is_worth_what_brute_force_finds_and_just_the_same_shoes_run_
 
 def test_advice_on_later_hands_is_what_brute_force_finds():
     rules = {"bonuses": named(*BONUSES[6:10]), "rescue": True, "double_cards": "any", "peek": False}
-    small = small_game("2s 2h 3s 3h 4h As Ah" + " Ts" * 5, rules)
+    small = small_game("2h 3s 3h 4h As Ah" + " Ts" * 5, rules)
     oracle = Oracle(small)
-    for up, hand in (("Ts", ("2h", "3h")), ("As", ("2s", "3s")), ("4h", ("3h", "Ah"))):
+    for up, hand in (("Ts", ("2h", "3h")), ("As", ("2h", "3s")), ("4h", ("3h", "Ah"))):
         for card, _, _ in draws(less(oracle.shoe, up, *hand)):
             cards = plus(hand, card)
             found = {option.move: option.ev for option in banco.advise(small, " ".join(cards), up=up).options}

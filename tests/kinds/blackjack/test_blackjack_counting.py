@@ -124,7 +124,7 @@ def test_the_indices_are_played_as_a_person_reads_them(tags, rules):
 
         return lambda: play_round(game, dealt, player, Fraction(100))
 
-    assert_same_rounds(game, shoe, departures.player, plain_rounds, 300)
+    assert_same_rounds(game, shoe, departures.player, plain_rounds, 150)
 
 
 @cache

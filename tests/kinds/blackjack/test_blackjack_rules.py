@@ -133,6 +133,11 @@ def test_advice_sees_suits_and_says_when_it_lacks_them():
     assert spades.notes == banco.advise("spanish-21", "K 6", up="7").notes == ()
 
 
+def test_a_plain_t_is_any_ten_even_where_the_deck_has_no_such_rank():
+    ten, king = (banco.advise("spanish-21", f"{rank} 6", up=rank, seen=f"9x{rank}") for rank in "TK")
+    assert ten.options == king.options
+
+
 def test_a_bonus_is_set_by_its_name():
     richer = load_game("spanish-21", {"pays.Suited 678": "5:2"})
     assert [bonus.pays for bonus in richer.rules.bonuses[2:5]] == [2, 2.5, 1.5]

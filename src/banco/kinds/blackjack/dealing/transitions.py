@@ -157,10 +157,10 @@ class _States:
 
 def _settlements(book: Rulebook) -> tuple[list[list[int]], ...]:
     """`outcome`, `part` and `plus`. A net that the rules never come to has the place 0."""
-    place = {net: number for number, net in enumerate(possible_nets(book.game))}
-    hand_nets: list[Fraction] = sorted({net for nets in book.exact_nets for net in nets})
+    place: dict[Fraction | int, int] = {net: number for number, net in enumerate(possible_nets(book.game))}
+    hand_nets = sorted({Fraction(net) for nets in book.exact_nets for net in nets})
     parts = [insurance_net(book.rules, False), insurance_net(book.rules, True), *hand_nets]
-    column = {net: number for number, net in enumerate(parts)}
+    column: dict[Fraction | int, int] = {net: number for number, net in enumerate(parts)}
     return (
         [[place.get(net, 0) for net in nets] for nets in book.exact_nets],
         [[column[net] for net in nets] for nets in book.exact_nets],

@@ -47,8 +47,8 @@ def unsplit_nets(solution: Solution) -> dict[Fraction, float]:
         ends = _endings(solution, solution.openings * (solution.policy.insures == insured))
         for end, place in np.argwhere(ends).tolist():
             score = place + lowest_score(book)
-            side = insurance_net(book.rules, score == NATURAL) if insured else 0
-            chances[book.exact_nets[end][score] + side] += ends.item(end, place)
+            side = insurance_net(book.rules, score == NATURAL) if insured else Fraction(0)
+            chances[side + book.exact_nets[end][score]] += ends.item(end, place)
     return {net: chance for net, chance in chances.items() if chance > ROUNDING}
 
 

@@ -10,11 +10,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from banco import progress
 from banco.kinds.blackjack.exact.bank import MOST_DRAWN
 from banco.kinds.blackjack.exact.spot import Spot
 from banco.kinds.blackjack.exact.values import Gains, gain, go_back
 from banco.kinds.blackjack.rules import DOUBLE, HIT, STAND
-from banco.kinds.blackjack.tables.hands import COUNTS, IS_PAIR, SIZE, Floats, Ints, Mask, falling, hand_of
+from banco.kinds.blackjack.tables.hands import ACE, COUNTS, IS_PAIR, SIZE, TEN, Floats, Ints, Mask, falling, hand_of
 from banco.kinds.blackjack.tables.rulebook import Rulebook
 
 _AT_ONCE = 16  # pairs of sorts in one pass, to keep its arrays small
@@ -28,17 +29,20 @@ def split_values(spot: Spot, pairs: list[int], moves: Ints, rescues: Mask) -> Fl
     book, nodes = spot.book, spot.book.nodes
     values = np.full((len(book.sorts), len(book.sorts), len(spot.ups)), -np.inf)
     reached = _reached(book, moves)
-    for pair in pairs:
-        sorts, hand = np.flatnonzero(book.sorts.card == pair), hand_of([pair, pair])
-        copies = mean_copies(book.most_hands[pair], spot.unseen.cards[pair], spot.unseen.cards.sum())
-        total = np.zeros((len(sorts), len(sorts), len(spot.ups)))
-        if book.one_stake_lost:
-            total -= spot.chances[-1, hand]
-        for paired in (0, 1):
-            kept = (reached >> (2 * pair + paired) & 1).astype(bool)
-            split = _SplitHand(spot, pair, kept, own_moves(book, pair, moves)[kept], rescues[kept])
-            total += split.all_hands(sorts, copies[:, paired], nodes.child[nodes.empty, sorts])
-        values[np.ix_(sorts, sorts)] = spot.given_hand(total[..., None, :], np.array([hand]))[..., 0, :]
+    own = {book.plays_split[pair]: own_moves(book, pair, moves) for pair in (ACE, TEN)}
+    with progress.track("Splitting", len(pairs), "pairs") as advance:
+        for pair in pairs:
+            sorts, hand = np.flatnonzero(book.sorts.card == pair), hand_of([pair, pair])
+            copies = mean_copies(book.most_hands[pair], spot.unseen.cards[pair], spot.unseen.cards.sum())
+            total = np.zeros((len(sorts), len(sorts), len(spot.ups)))
+            if book.one_stake_lost:
+                total -= spot.chances[-1, hand]
+            for paired in (0, 1):
+                kept = (reached >> (2 * pair + paired) & 1).astype(bool)
+                split = _SplitHand(spot, pair, kept, own[book.plays_split[pair]][kept], rescues[kept])
+                total += split.all_hands(sorts, copies[:, paired], nodes.child[nodes.empty, sorts])
+            values[np.ix_(sorts, sorts)] = spot.given_hand(total[..., None, :], np.array([hand]))[..., 0, :]
+            advance(1)
     return values
 
 

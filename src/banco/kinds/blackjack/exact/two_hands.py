@@ -43,18 +43,19 @@ def two_hand_nets(solution: Solution) -> dict[Fraction, float]:
     spot, book, policy = solution.spot, solution.spot.book, solution.policy
     splits = solution.openings * (policy.opening == SPLIT)
     cases = sorted({(up, book.sorts.card.item(sort)) for sort, up in np.argwhere(splits.any(1)).tolist()})
-    chances = defaultdict[Fraction, float](float)
-    with progress.track("Splitting", len(cases), "pairs") as advance:
+    both = defaultdict[bool, Floats](lambda: np.zeros((1, 1, 1)))  # by whether the round is insured
+    with progress.track("Pairing hands", len(cases), "splits") as advance:
         for up, pair in cases:
             alone = Spot(book, spot.unseen, spot.ups[[up]])
             events = _events(book, pair, own_moves(book, pair, policy.after_split)[:, up], policy.rescues[:, up])
-            openings = splits[..., up] / spot.dealt[hand_of([pair, pair]), up]
-            both = _both_ends(alone, events, _shares(alone, events.marks, openings))
-            sort = events.marks[0][0]
-            for place, first, second in np.argwhere(both).tolist():
-                net = _net(book, first, second, place + lowest_score(book), policy.insures.item(sort, sort, up))
-                chances[net] += both.item(place, first, second)
+            openings, sort = splits[..., up] / spot.dealt[hand_of([pair, pair]), up], events.marks[0][0]
+            insured = policy.insures.item(sort, sort, up)
+            both[insured] = both[insured] + _both_ends(alone, events, _shares(alone, events.marks, openings))
             advance(1)
+    chances = defaultdict[Fraction, float](float)
+    for insured, ends in both.items():
+        for place, first, second in np.argwhere(ends).tolist():
+            chances[_net(book, first, second, place + lowest_score(book), insured)] += ends.item(place, first, second)
     return {net: chance for net, chance in chances.items() if chance > ROUNDING}
 
 
@@ -68,10 +69,12 @@ def _net(book: Rulebook, first: int, second: int, score: int, insured: bool) -> 
 def _both_ends(spot: Spot, events: _Events, shares: Floats) -> Floats:
     """[score, the first hand's end, the second's]."""
     keys, key = np.unique(COUNTS[events.hand] @ DIGITS, return_inverse=True)
-    together, place = np.unique(keys[:, None] + keys, return_inverse=True)
+    first, second = np.triu_indices(len(keys))
+    place = np.zeros((len(keys), len(keys)), np.int64)
+    together, place[first, second] = np.unique(keys[first] + keys[second], return_inverse=True)
     scores = spot.against(together[:, None] // DIGITS % DIGITS[1], 0 * together)[..., 0]
-    orders, place = events.orders @ shares @ events.orders.T, place.reshape(len(keys), -1)[np.ix_(key, key)]
-    return np.array([events.counts_for.T @ (orders * chances[place]) @ events.counts_for for chances in scores])
+    orders, place = events.orders @ shares @ events.orders.T, np.maximum(place, place.T).take(key, 0).take(key, 1)
+    return np.array([events.counts_for.T @ (orders * chances.take(place)) @ events.counts_for for chances in scores])
 
 
 def _shares(spot: Spot, marks: list[Marks], openings: Floats) -> Floats:

@@ -43,8 +43,8 @@ def best_moves(values: Floats) -> Ints:
 
 def gain(spot: Spot, chances: Floats, ends: Ints | int, over: int) -> Floats:
     """[node, up]: what `ends` net above the end `over`, where `chances` is [score, node, up]."""
-    above = np.broadcast_to(spot.nets[ends] - spot.nets[over], chances.shape[1::-1])
-    gains: Floats = np.einsum("ns,snu->nu", above, chances)
+    above = (spot.nets - spot.nets[over]).take(ends, 0)
+    gains: Floats = np.einsum("ns,snu->nu" if above.ndim == 2 else "s,snu->nu", above, chances)
     return gains
 
 

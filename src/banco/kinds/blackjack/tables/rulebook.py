@@ -26,7 +26,7 @@ class End(NamedTuple):
 
     score: int
     stake: int = 1
-    pays: Fraction = Fraction(1)  # on each stake, if it wins
+    pays: Fraction | None = None  # in place of even money, for a natural or a bonus
 
 
 class Rulebook:
@@ -67,7 +67,10 @@ class Rulebook:
         ]
         given_up = [End(BUST), End(BUST, 2), End(SURRENDERED), End(RESCUED, 2)]
         # Sorted by score, so that the ends against which the bank draws come first.
-        self.ends = sorted({*given_up, *(end for ends, _ in ways for end in ends)})
+        self.ends = sorted(
+            {*given_up, *(end for ends, _ in ways for end in ends)},
+            key=lambda end: (*end[:2], -1 if end.pays is None else end.pays),
+        )
         number = {end: place for place, end in enumerate(self.ends)}
         self.bust, self.doubled_bust, self.surrendered, self.rescued = (number[end] for end in given_up)
         # By node, the end of standing there: unsplit, after a split, and after the card of a double.
@@ -100,23 +103,23 @@ class Rulebook:
         found, which = np.unique(scores * width + first_of(bonus_sets) + 1, return_inverse=True)
         ends = []
         for score, bonus in (divmod(key, width) for key in found.tolist()):
-            usual = rules.natural_pays if score == NATURAL and rules.natural_pays is not None else Fraction(1)
+            usual = rules.natural_pays if score == NATURAL else None
             ends.append(End(score, stake, rules.bonuses[bonus - 1].pays if bonus else usual))
         return ends, which
 
-    def _net(self, end: End, bank: int) -> Fraction:
+    def _net(self, end: End, bank: int) -> Fraction | int:
         rules, tie = self.rules, TIE_NETS[self.game.ties]
         if end.score == SURRENDERED:
             return Fraction(-1, 1 if bank == NATURAL and rules.surrender == "late" else 2)
         if end.score == RESCUED or (bank == NATURAL != end.score and self.one_stake_lost):
-            return Fraction(-1)
+            return -1
         if bank == NATURAL:
             result = -1 if end.score != NATURAL else 1 if rules.twenty_one_wins else tie
         elif end.score == BUST:
             result = -1
         else:
             result = 1 if bank == BUST or end.score > bank else tie if end.score == bank else -1
-        return end.stake * (end.pays if result > 0 else Fraction(result))
+        return end.stake * result if result <= 0 or end.pays is None else end.pays
 
 
 def first_of(bonus_sets: Ints) -> Ints:

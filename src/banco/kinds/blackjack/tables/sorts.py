@@ -56,9 +56,10 @@ class Sorts:
 
     def of(self, card: Card) -> Ints:
         """The sorts that `card` may be. If its rank alone does not settle that, only its points count."""
-        if card.suit:
+        if card in self.deck.faces:
             return self.of_face[[self.deck.faces[card]]]
-        own = {self.of_face.item(self.deck.faces[Card(card.rank, suit)]) for suit in self.deck.suits}
+        suits = () if card.rank == "T" else self.deck.suits  # a plain T stands for any ten
+        own = {self.of_face.item(self.deck.faces[Card(card.rank, suit)]) for suit in suits}
         return np.array([*own]) if len(own) == 1 else np.flatnonzero(self.card == PIPS[card.rank] - 1)
 
     def example(self, sort: int) -> Card:
