@@ -23,6 +23,11 @@ def kernel(function: Function) -> Function:
     return _compile(function)
 
 
+def borrowing_kernel(function: Function) -> Function:
+    """A kernel that makes no array, and so need not count references to those that it hands from step to step."""
+    return _compile(function, _nrt=False)
+
+
 def inlined(function: Function) -> Function:
     """A small step that kernels call, compiled into each of them."""
     return _compile(function, inline="always")
