@@ -113,9 +113,9 @@ def test_what_is_chosen_is_scored_on_other_shoes(one_card, monkeypatch):
     assert not any(block in scored for block in training)
 
 
-@pytest.mark.parametrize("name", ["lucky-lucky", "baccarat"])
+@pytest.mark.parametrize("name", ["lucky-lucky", "baccarat", "blackjack"])
 def test_with_all_tags_0_it_agrees_with_simulate(name):
-    game = banco.load_game(name)
+    game = banco.load_game(name, {"rules.penetration": 0.75} if name == "blackjack" else {})
     found, plain = count(game, tags="A=0", trigger=0, rounds="3M", seed=1), banco.simulate(game, rounds="3M", seed=1)
     assert (list(found.counts), found.bet_share) == ([0], 1)
     margin = math.hypot(found.edge_high - found.edge, plain.ev_high - plain.ev)
@@ -257,3 +257,8 @@ def test_a_jackpot_that_the_run_may_have_missed_is_called_out():
     assert count("pair-plus", **run).notes == ()
     rare = banco.load_game("lucky-lucky", {"deck.copies": 3, "pays.suited 777": 10**5})
     assert "top award" in count(rare, **run).notes[0]
+
+
+def test_the_games_own_penetration_is_the_usual_cut():
+    game = banco.load_game("blackjack", {"rules.penetration": 0.5})
+    assert count(game, tags="hi-lo", trigger=1, rounds=100).cut == 156

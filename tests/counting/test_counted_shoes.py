@@ -75,6 +75,7 @@ def interval(tops, bottoms):
         ("lucky-lucky", {"pays.suited 777": 9, "pays.suited 678": 9, "pays.678": 9}, "halves", 60, 250),
         ("skat-poker", {}, "7-8=1.5 Ah=-2", 30, 300),
         ("baccarat", {"deck.copies": 2}, "4-7=-1 8-9=2", 99, 150),
+        ("blackjack", {"deck.copies": 2}, "hi-lo", 70, 150),
         ("red-dog", {"deck.copies": 1}, "A-2=2 3=1 6-J=-1 K=1", 39, 150),
     ],
 )

@@ -13,7 +13,7 @@ from banco.results.count import Counting, PlayIndex
 
 MOST_ROWS = 25
 RARE = 0.003  # this share of the rounds at either end has no row
-MOST_INDICES = 30
+MOST_INDICES = 24
 
 
 @layout.register
