@@ -5,9 +5,8 @@ import click
 from banco.api import count as api
 from banco.cli import options
 from banco.cli.commands.effects import tags
+from banco.cli.long_runs import run_options, show_run
 from banco.cli.output import Output
-from banco.errors import Interrupted
-from banco.results.count import Counting
 from banco.rules.game import Game
 
 
@@ -26,10 +25,7 @@ from banco.rules.game import Game
 @click.option("--indices", is_flag=True, help="In blackjack, also depart from the chart and insure by the count.")
 @click.option("--bankroll", metavar="N", help="Also give the risk of ruin with this bankroll.")
 @options.bet
-@options.seed
-@click.option("--workers", metavar="N", help="Threads to use (all cores if not given). The result is the same.")
-@click.option("--checkpoint", metavar="FILE", help="Save progress here, and go on from it.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@run_options
 @options.force
 def count(game: Game, out: Output, **arguments: Any) -> None:
     """Deal real shoes, and find what a card counter wins.
@@ -37,13 +33,4 @@ def count(game: Game, out: Output, **arguments: Any) -> None:
     Without --tags, the tags are those that `banco effects` proposes. Without --trigger, --ramp or --spread, the bet
     is 1 from the best count upward. Ctrl-C stops the run and prints the result so far.
     """
-    try:
-        result = api.count(game, **arguments)
-    except Interrupted as stopped:
-        if isinstance(stopped.result, Counting):
-            out.show(stopped.result)
-            out.name_seed(stopped.result.seed)
-            out.warn(["partial result"])
-        raise
-    out.show(result)
-    out.name_seed(result.seed)
+    show_run(out, lambda: api.count(game, **arguments))
