@@ -18,7 +18,7 @@ from banco.cards.deck import Deck
 from banco.cores import side_by_side
 from banco.errors import InputError
 from banco.kinds.draw import kernels
-from banco.kinds.draw.supersets import BATCH, Bytes, Deals, supersets_of
+from banco.kinds.draw.supersets import BATCH, Bytes, DealClasses, supersets_of
 from banco.kinds.draw.symmetry import Numbers, Places
 from banco.ranking.matching import outcome
 from banco.ranking.multisets import Multisets, list_multisets
@@ -54,7 +54,7 @@ class DrawSolution:
         """
         deals = self.tables.deals_holding(held)
 
-        def count_some(some: Deals) -> tuple[list[int], int]:
+        def count_some(some: DealClasses) -> tuple[list[int], int]:
             # Sums are kept apart by weight, and multiplied here, where they cannot overflow.
             weights, groups = np.unique(some.weights, return_inverse=True)
             subsets, holds, values = self._solve(some.hands, some.outcomes)
@@ -102,7 +102,7 @@ class DrawSolution:
         mask = int(self._solve(symbols[order][None], np.array([outcome(self.ranking, faces)], np.uint8))[1][0])
         return [bool(mask >> place & 1) for place in np.argsort(order).tolist()]
 
-    def values(self, deals: Deals) -> Numbers:
+    def values(self, deals: DealClasses) -> Numbers:
         """[deal, hold]: the value of every hold."""
         return self._values(self.tables.subsets(deals.hands), deals.outcomes).T
 

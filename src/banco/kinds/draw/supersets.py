@@ -28,7 +28,7 @@ FEW_HANDS = 400_000  # are rated one by one sooner than a look-up table is built
 
 
 @dataclass(frozen=True)
-class Deals:
+class DealClasses:
     hands: Multisets
     outcomes: Bytes  # of each hand as it is dealt
     weights: Numbers  # how many deals each hand stands for
@@ -36,8 +36,8 @@ class Deals:
     def __len__(self) -> int:
         return len(self.hands)
 
-    def __getitem__(self, some: slice | NDArray[np.intp]) -> "Deals":
-        return Deals(self.hands[some], self.outcomes[some], self.weights[some])
+    def __getitem__(self, some: slice | NDArray[np.intp]) -> "DealClasses":
+        return DealClasses(self.hands[some], self.outcomes[some], self.weights[some])
 
 
 class Supersets:
@@ -48,7 +48,9 @@ class Supersets:
         hands, weights = symmetry.deals()
         rows = self._rows(hands)
         self.reached = np.bincount(rows, minlength=len(ranking.rows)) > 0  # whether any hand is rated as each row
-        self.deals = Deals(hands, self._outcomes(rows), weights)  # all, with one standing for those that swaps make
+        self.deals = DealClasses(
+            hands, self._outcomes(rows), weights
+        )  # all, with one standing for those that swaps make
         self.classes = symmetry.classes(self.terms)
         self.counts = self._count()  # [class of a set of cards, outcome]
 
@@ -56,11 +58,11 @@ class Supersets:
     def nbytes(self) -> int:
         return sum(part.nbytes for part in (*vars(self.deals).values(), self.classes, self.counts))
 
-    def deals_holding(self, faces: Sequence[int]) -> Deals:
+    def deals_holding(self, faces: Sequence[int]) -> DealClasses:
         if not faces:
             return self.deals
         hands, weights = SuitSymmetry(self.ranking, self.symbols, faces).deals()
-        return Deals(hands, self.outcomes(hands), weights)
+        return DealClasses(hands, self.outcomes(hands), weights)
 
     def outcomes(self, hands: Multisets) -> Bytes:
         return self._outcomes(self._rows(hands))
