@@ -58,7 +58,9 @@ def edits(page, before):
     """Types each digit over the last, so that no two edits give the same rules."""
     editor = page.get_by_label("Rules", exact=True)
     for digit in range(1, EDITS + 1):
-        page.wait_for_selector("body[data-odds=fresh]:not(:has([data-busy]))", timeout=300_000)
+        # Once warm, an edit does not wait for what follows the odds, such as blackjack's distribution.
+        if digit <= WARMING:
+            page.wait_for_selector("body[data-odds=fresh]:not(:has([data-busy]))", timeout=300_000)
         place = re.search(before, editor.input_value()).end()
         editor.focus()
         editor.evaluate("(field, place) => field.setSelectionRange(place, place + 1)", place)
