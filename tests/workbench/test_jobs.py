@@ -12,7 +12,7 @@ from served import rules, upload
 import banco
 from banco.rules.sources import built_in_names
 from banco.workbench.jobs.design import design
-from banco.workbench.requests import Design, Rules
+from banco.workbench.requests import DesignRequest, RulesText
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RAISE_OR_FOLD = {
@@ -57,7 +57,7 @@ def pay_fields(answer):
 
 @pytest.mark.parametrize("name", built_in_names())
 def test_every_built_in_game_says_what_it_offers_before_it_is_solved(name):
-    game = next(design(Design(Rules(**rules(name)))))["game"]
+    game = next(design(DesignRequest(RulesText(**rules(name)))))["game"]
     assert game["name"] == banco.load_game(name).name and game["deck"] and "odds" in game["forms"]
 
 
@@ -88,11 +88,11 @@ def test_each_wager_has_its_own_pays_and_a_side_wager_its_edge(server):
 
 
 def test_every_switch_can_be_set_to_what_it_shows():
-    game = Rules(**rules("blackjack"))
-    switches = next(design(Design(game)))["game"]["switches"]
+    game = RulesText(**rules("blackjack"))
+    switches = next(design(DesignRequest(game)))["game"]["switches"]
     changes = [f"{switch['key']}={switch['value']}" for switch in switches if switch["value"]]
     assert {"deck.copies=6", "rules.natural_pays=3:2", "rules.resplit_aces=false"} <= set(changes)
-    assert next(design(Design(game, changes)))["game"]["switches"] == switches
+    assert next(design(DesignRequest(game, changes)))["game"]["switches"] == switches
     assert banco.load_game("blackjack", changes) == banco.load_game("blackjack")
 
 

@@ -6,7 +6,7 @@ from served import rules
 from banco.errors import InputError
 from banco.workbench.jobs.places import explained
 from banco.workbench.jobs.views import load
-from banco.workbench.requests import Rules
+from banco.workbench.requests import RulesText
 
 IN_SECTIONS = """# a comment that says pays = "x", and name = "flush"
 cards = 3
@@ -23,7 +23,7 @@ pays = "x"
 
 
 def line_blamed(game):
-    game = Rules(**game)
+    game = RulesText(**game)
     with pytest.raises(InputError) as raised:
         load(game)
     line = explained(raised.value, game)["line"]

@@ -29,13 +29,13 @@ from banco.workbench.drafts import Draft, Drafts
 from banco.workbench.guard import Guard
 from banco.workbench.pool import Pool
 from banco.workbench.process import message
-from banco.workbench.requests import Request, Rules
+from banco.workbench.requests import Request, RulesText
 
 STATIC = Path(__file__).with_name("static")
 REPORT_STYLE = Path(report.__file__).with_name("page.css")
 
 
-def create_app(token: str, port: int, pool: Pool, drafts: Drafts, given: Rules | None = None) -> Starlette:
+def create_app(token: str, port: int, pool: Pool, drafts: Drafts, given: RulesText | None = None) -> Starlette:
     """`given` is the game that the command line named."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which no browser runs
 
@@ -122,7 +122,8 @@ async def _text_of_file(request: HttpRequest) -> Response:
 def _built_in_games() -> list[dict[str, Any]]:
     games = {name: load_game(name) for name in built_in_names()}
     return [
-        {"title": game.name, "kind": game.kind, "rules": Rules(name, game.source.text)} for name, game in games.items()
+        {"title": game.name, "kind": game.kind, "rules": RulesText(name, game.source.text)}
+        for name, game in games.items()
     ]
 
 

@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from banco.files import write_atomically
-from banco.workbench.requests import Rules, Text
+from banco.workbench.requests import RulesText, Text
 
 MOST_DRAFTS = 100
 
 
 class Draft(Struct, frozen=True, forbid_unknown_fields=True):
-    rules: Rules
+    rules: RulesText
     original: Text  # the text that the edits began from
 
     @property

@@ -13,7 +13,7 @@ Line = Annotated[str, Meta(max_length=10_000)]
 Fields = dict[str, Line | bool]
 
 
-class Rules(Struct, frozen=True, forbid_unknown_fields=True):
+class RulesText(Struct, frozen=True, forbid_unknown_fields=True):
     """A game file. Its name is only ever shown."""
 
     name: Annotated[str, Meta(min_length=1, max_length=255)]
@@ -25,20 +25,24 @@ class Upload(Struct, forbid_unknown_fields=True):
     content: bytes
 
 
-class Job(Struct, tag_field="job", tag=str.lower, forbid_unknown_fields=True):
-    rules: Rules
+def _job_name(class_name: str) -> str:
+    return class_name.removesuffix("Request").lower()
 
 
-class Design(Job):
+class _Request(Struct, tag_field="job", tag=_job_name, forbid_unknown_fields=True):
+    rules: RulesText
+
+
+class DesignRequest(_Request):
     changes: list[Line] = []  # as --set takes them
 
 
-class Ask(Job):
+class AskRequest(_Request):
     question: str
     fields: Fields
 
 
-class Play(Job):
+class PlayRequest(_Request):
     """The whole history of a match, so that any worker can go on with it."""
 
     fields: Fields
@@ -46,17 +50,17 @@ class Play(Job):
     moves: list[Line]  # that the person has made
 
 
-class Judge(Job):
+class JudgeRequest(_Request):
     hands: Annotated[list[Upload | Line], Meta(min_length=1, max_length=2)]  # files, or typed cards
     fields: Fields
 
 
-class Keep(Job):
+class KeepRequest(_Request):
     document: Literal["report", "workbook", "card"]
     fields: Fields
 
 
-Request = Design | Ask | Play | Judge | Keep
+Request = DesignRequest | AskRequest | PlayRequest | JudgeRequest | KeepRequest
 
 
 def bare_name(name: str) -> str:

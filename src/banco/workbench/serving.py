@@ -16,7 +16,7 @@ from banco.rules.sources import built_in_names, read_source
 from banco.workbench.app import create_app
 from banco.workbench.drafts import Drafts
 from banco.workbench.pool import Limits, Pool
-from banco.workbench.requests import Rules
+from banco.workbench.requests import RulesText
 
 HOST = "127.0.0.1"
 
@@ -56,10 +56,10 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def _as_rules(source: Source) -> Rules:
+def _as_rules(source: Source) -> RulesText:
     name = Path(source.origin).name
     name = name.lower() if name.lower() in built_in_names() else name
-    return Rules(name.encode(errors="replace").decode(), source.text)
+    return RulesText(name.encode(errors="replace").decode(), source.text)
 
 
 def _listen(port: int) -> socket.socket:

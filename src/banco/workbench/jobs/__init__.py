@@ -8,29 +8,29 @@ from banco.workbench.jobs.design import design
 from banco.workbench.jobs.judge import judge
 from banco.workbench.jobs.keep import keep
 from banco.workbench.jobs.places import explained
-from banco.workbench.jobs.play import Tables
+from banco.workbench.jobs.play import Sittings
 from banco.workbench.jobs.views import Messages
-from banco.workbench.requests import Ask, Design, Judge, Keep, Play, Request
+from banco.workbench.requests import AskRequest, DesignRequest, JudgeRequest, KeepRequest, PlayRequest, Request
 
 
 class Desk:
     """All that a worker keeps between jobs. `scratch` is a folder of its own."""
 
     def __init__(self, scratch: Path) -> None:
-        self._scratch, self._tables = scratch, Tables()
+        self._scratch, self._sittings = scratch, Sittings()
 
     def work(self, request: Request) -> Messages:
         try:
             match request:
-                case Design():
+                case DesignRequest():
                     yield from design(request)
-                case Ask():
+                case AskRequest():
                     yield from ask(request)
-                case Play():
-                    yield from self._tables.play(request)
-                case Judge():
+                case PlayRequest():
+                    yield from self._sittings.play(request)
+                case JudgeRequest():
                     yield from judge(request, self._scratch)
-                case Keep():
+                case KeepRequest():
                     yield from keep(request)
         except BancoError as error:
             yield {"error": explained(error, request.rules)}

@@ -22,14 +22,15 @@ from banco.results.risk import Risk
 from banco.results.simulation import Simulation
 from banco.results.tune import Tuning
 from banco.rules.editing import game_text
-from banco.workbench.jobs.forms import flags, form_of
+from banco.workbench.jobs.fields import flags
+from banco.workbench.jobs.forms import form_of
 from banco.workbench.jobs.views import Messages, View, card_view, command, figures_html, html, load, pile_view
-from banco.workbench.requests import Ask
+from banco.workbench.requests import AskRequest
 
 QUESTIONS = ("odds", "strategy", "advise", "risk", "simulate", "effects", "count", "tune")
 
 
-def ask(request: Ask) -> Messages:
+def ask(request: AskRequest) -> Messages:
     name, game = request.question, load(request.rules)
     if name not in QUESTIONS:
         raise InputError(f"there is no question {quote(name)}", suggest(name, QUESTIONS))

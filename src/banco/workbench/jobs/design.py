@@ -18,15 +18,15 @@ from banco.rules.editing import game_text
 from banco.workbench.jobs.forms import forms
 from banco.workbench.jobs.switches import switches
 from banco.workbench.jobs.views import Messages, View, card_view, command, html, load
-from banco.workbench.requests import Design, Rules
+from banco.workbench.requests import DesignRequest, RulesText
 
 MINOR_COLUMNS = ("count", "1 in", "95% interval", "net", "kind")  # a phone has no room for them
 
 
-def design(request: Design) -> Messages:
+def design(request: DesignRequest) -> Messages:
     rules = request.rules
     if request.changes:
-        rules = Rules(rules.name, game_text(load(rules, request.changes)))
+        rules = RulesText(rules.name, game_text(load(rules, request.changes)))
     kind = kind_of(load(rules))
     yield {"game": _game_view(kind, rules)}
     odds = banco.odds(kind.game)
@@ -38,7 +38,7 @@ def design(request: Design) -> Messages:
     yield {"answer": _odds_view(kind, banco.odds(kind.game, distribution=True), ["--distribution"])}
 
 
-def _game_view(kind: Kind, rules: Rules) -> View:
+def _game_view(kind: Kind, rules: RulesText) -> View:
     game = kind.game
     return {
         "text": rules.text,

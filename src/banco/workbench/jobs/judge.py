@@ -21,9 +21,10 @@ from banco.present.terminal import harmless
 from banco.progress import log
 from banco.results.judge import Verdict
 from banco.rules.game import Game
-from banco.workbench.jobs.forms import flags, form_of
+from banco.workbench.jobs.fields import flags
+from banco.workbench.jobs.forms import form_of
 from banco.workbench.jobs.views import Messages, View, command, html, load, notes_html, pile_view
-from banco.workbench.requests import Judge, Upload, bare_name
+from banco.workbench.requests import JudgeRequest, Upload, bare_name
 
 # The game that binary hand files were made for. It judges those that do not fit the game on the bench.
 GAME_OF_BINARY_FILES = "blackjack-duel"
@@ -41,7 +42,7 @@ class Given:
         return self.path or known_cards(game, **{side: self.word})[0]
 
 
-def judge(request: Judge, scratch: Path) -> Messages:
+def judge(request: JudgeRequest, scratch: Path) -> Messages:
     game = load(request.rules)
     arguments = form_of(kind_of(game), "judge").arguments(request.fields)
     with tempfile.TemporaryDirectory(dir=scratch) as folder:

@@ -6,14 +6,15 @@ from pathlib import PurePath
 import banco
 from banco.kinds import kind_of
 from banco.present.report import card, render
-from banco.workbench.jobs.forms import flags, form_of
+from banco.workbench.jobs.fields import flags
+from banco.workbench.jobs.forms import form_of
 from banco.workbench.jobs.views import Messages, command, file_name, load
-from banco.workbench.requests import Keep
+from banco.workbench.requests import KeepRequest
 
 ENDINGS = {"report": ".html", "workbook": ".xlsx", "card": "-strategy.html"}
 
 
-def keep(request: Keep) -> Messages:
+def keep(request: KeepRequest) -> Messages:
     game, ending = load(request.rules), ENDINGS[request.document]
     name = PurePath(file_name(request.rules)).stem + ending
     if request.document == "card":

@@ -12,7 +12,7 @@ from banco.present.terminal import harmless
 from banco.rules import toml
 from banco.rules.changes import apply_edit
 from banco.workbench.jobs.views import View, origin
-from banco.workbench.requests import Rules
+from banco.workbench.requests import RulesText
 
 Way = list[str | int]
 
@@ -21,7 +21,7 @@ _ITEM = re.compile(r"(?P<noun>\w+) (?:(?P<number>\d+)(?: \(['\"].*?['\"]\))?|['\
 _UNKNOWN_KEY = re.compile(r"unknown key ['\"](.*)['\"]")
 
 
-def explained(error: BancoError, rules: Rules) -> View:
+def explained(error: BancoError, rules: RulesText) -> View:
     in_file = f"{error.place}, ".startswith(f"{origin(rules)}, ")
     place = error.place.removeprefix(origin(rules)).removeprefix(", ") if in_file else error.place
     line = line_of(place, error.cause, rules.text) if in_file else None

@@ -19,28 +19,29 @@ from banco.present.terminal import harmless
 from banco.results.advice import Advice, Option
 from banco.results.match import Round
 from banco.workbench.jobs.ask import advice_piles
-from banco.workbench.jobs.forms import flags, form_of
+from banco.workbench.jobs.fields import flags
+from banco.workbench.jobs.forms import form_of
 from banco.workbench.jobs.sitting import Sitting
 from banco.workbench.jobs.views import Messages, View, card_view, command, html, load, notes_html, pile_view
-from banco.workbench.requests import Play, Rules
+from banco.workbench.requests import PlayRequest, RulesText
 
 MOST_SITTINGS = 4
 POINTS = 600  # on the chart of the capitals
 OPTIONS_SHOWN = 5
 
 
-class Tables:
+class Sittings:
     """The matches that a worker played last. One that it does not have is played again from its seed."""
 
     def __init__(self) -> None:
         self._sittings: dict[object, Sitting] = {}
         self._kind = lru_cache(maxsize=1)(_kind)  # a new match needs no new solution
 
-    def play(self, request: Play) -> Messages:
+    def play(self, request: PlayRequest) -> Messages:
         game = load(request.rules)
         arguments = form_of(kind_of(game), "play").arguments(request.fields)
         kind = self._kind(request.rules, arguments.pop("bet", None))
-        sitting = self._sittings.pop(_key(kind, arguments), None)
+        sitting = self._sittings.pop(_identity(kind, arguments), None)
         if sitting and not sitting.leads_to(request.dealt, request.moves):
             sitting.leave()
             sitting = None
@@ -51,7 +52,7 @@ class Tables:
             sitting.leave()
             raise
         arguments["seed"] = str(sitting.pile.seed)
-        self._keep(_key(kind, arguments), sitting)
+        self._keep(_identity(kind, arguments), sitting)
         yield {"answer": _match_view(kind, sitting) | {"command": command("play", kind.game, flags(arguments))}}
 
     def _keep(self, key: object, sitting: Sitting) -> None:
@@ -60,11 +61,11 @@ class Tables:
         self._sittings[key] = sitting
 
 
-def _kind(rules: Rules, bet: str | None) -> Kind:
+def _kind(rules: RulesText, bet: str | None) -> Kind:
     return kind_of(with_bet(load(rules), bet))
 
 
-def _key(kind: Kind, arguments: dict[str, Any]) -> object:
+def _identity(kind: Kind, arguments: dict[str, Any]) -> object:
     game = kind.game
     return game.source.origin, game.source.text, game.play.bet, frozenset(arguments.items())
 
@@ -112,6 +113,8 @@ def _capitals(sitting: Sitting) -> View:
 def _decision(kind: Kind, advice: Advice) -> View:
     """The moves go by their names, so that their order does not give away the best."""
     options = sorted(advice.options, key=lambda option: option.move)
+    own_keys = [_key_for(kind, advice, option) if option.hold is None else None for option in options]
+    spare_keys = (digit for digit in "123456789" if digit not in own_keys)
     return {
         "piles": advice_piles(advice),
         "wagers": [(harmless(name), written(stake)) for name, stake in (advice.stakes or {}).items() if stake],
@@ -119,17 +122,17 @@ def _decision(kind: Kind, advice: Advice) -> View:
         "moves": [
             {
                 "move": option.move,
-                "key": _letter(kind, advice, option) if option.hold is None else None,
+                "key": key or next(spare_keys, None),
                 "hold": None if option.hold is None else list(map(str, option.hold)),
             }
-            for option in options
+            for option, key in zip(options, own_keys, strict=True)
         ],
     }
 
 
-def _letter(kind: Kind, advice: Advice, option: Option) -> str | None:
+def _key_for(kind: Kind, advice: Advice, option: Option) -> str | None:
     """The key that makes this move in the terminal's trainer."""
-    for letter in filter(str.isalpha, option.move.lower()):
+    for letter in filter(str.isalnum, option.move.lower()):
         with suppress(InputError):
             if kind.read_answer(advice, letter) == option:
                 return letter

@@ -15,24 +15,24 @@ from banco.rules.changes import read_changes
 from banco.rules.command_line import game_words, is_built_in, shell_line
 from banco.rules.game import Game, Source
 from banco.rules.sources import built_in_names, read_source
-from banco.workbench.requests import Rules, bare_name
+from banco.workbench.requests import RulesText, bare_name
 
 View = dict[str, Any]  # goes to the page as JSON
 Messages = Iterator[View]
 
 
-def file_name(rules: Rules) -> str:
+def file_name(rules: RulesText) -> str:
     name = bare_name(rules.name)
     return name if "." in name else f"{name}.toml"
 
 
-def origin(rules: Rules) -> str:
+def origin(rules: RulesText) -> str:
     """What the command line would call this game: its built-in name, until it is edited."""
     unedited = rules.name in built_in_names() and read_source(rules.name).text == rules.text
     return rules.name if unedited else file_name(rules)
 
 
-def load(rules: Rules, changes: Iterable[str] = ()) -> Game:
+def load(rules: RulesText, changes: Iterable[str] = ()) -> Game:
     return from_source(Source(origin(rules), rules.text, read_changes(changes)))
 
 

@@ -52,7 +52,7 @@ function next({ end, score }, actions) {
 }
 
 function moveButtons({ moves }, actions) {
-  return moves.map(({ move, key }, place) => keyed(capitalised(move), key ?? String(place + 1), () => actions.move(move)));
+  return moves.map(({ move, key }) => keyed(capitalised(move), key, () => actions.move(move)));
 }
 
 function holdButton(card, place) {

@@ -64,7 +64,7 @@ export function startPlay() {
 function showRecord({ marks, score, capitals, notes, log, command }) {
   const mark = ({ right, text, html }) =>
     el("details", { class: right ? "mark right" : "mark mistake" }, el("summary", {}, text), fromServer(html));
-  show(byId("marks"), marks.map(mark));
+  show(byId("marks"), marks.map(mark).reverse());
   byId("score").hidden = !score;
   if (score) show(byId("score"), headlines(score));
   show(byId("capitals"), drawCapitals(capitals));
