@@ -190,6 +190,8 @@ def test_each_of_several_hands_is_drawn(server):
     game = rules("jacks-or-better", ("hands = [", "plays = 3\nhands = ["))
     table = server.answer("play", game, fields={"top": "Ah Kh Qh Jh Th"}, dealt=1, moves=[])
     assert [pile["caption"] for pile in table["piles"]] == ["", "royal flush", "royal flush", "royal flush"]
+    table = server.answer("play", "blackjack", fields={"top": "Ah Ac 6d Ts Kh 9c 2s"}, dealt=1, moves=[])
+    assert [pile["caption"] for pile in table["piles"]] == ["18", "21", "20"]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from served import PATIENCE, rules, serving
 from banco.rules.sources import built_in_names
 from banco.workbench import drafts as drafts_module
 from banco.workbench.app import STATIC
-from banco.workbench.drafts import Draft, Drafts
+from banco.workbench.drafts import Drafts, GameDraft
 from banco.workbench.guard import LARGEST_REQUEST
 from banco.workbench.requests import RulesText
 
@@ -113,7 +113,7 @@ def test_drafts_outlive_the_server_and_two_tabs_keep_their_own(tmp_path):
 def test_only_the_latest_drafts_are_kept(tmp_path, monkeypatch):
     monkeypatch.setattr(drafts_module, "MOST_DRAFTS", 2)
     for time, text in enumerate("abc"):
-        draft = Draft(RulesText("game", text), "")
+        draft = GameDraft(RulesText("game", text), "")
         Drafts(tmp_path).save(draft, "")
         os.utime(tmp_path / f"{draft.key}.json", (time, time))
     assert [draft.rules.text for draft, _ in Drafts(tmp_path).latest_first()] == ["c", "b"]

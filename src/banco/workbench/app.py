@@ -25,9 +25,9 @@ from banco.encoding import decode
 from banco.errors import BancoError, InputError
 from banco.present import report
 from banco.rules.sources import LARGEST_FILE, built_in_names
-from banco.workbench.drafts import Draft, Drafts
+from banco.workbench.drafts import Drafts, GameDraft
 from banco.workbench.guard import Guard
-from banco.workbench.pool import Pool
+from banco.workbench.pool import WorkerPool
 from banco.workbench.process import message
 from banco.workbench.requests import Request, RulesText
 
@@ -35,7 +35,7 @@ STATIC = Path(__file__).with_name("static")
 REPORT_STYLE = Path(report.__file__).with_name("page.css")
 
 
-def create_app(token: str, port: int, pool: Pool, drafts: Drafts, given: RulesText | None = None) -> Starlette:
+def create_app(token: str, port: int, pool: WorkerPool, drafts: Drafts, given: RulesText | None = None) -> Starlette:
     """`given` is the game that the command line named."""
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say text/plain, which no browser runs
 
@@ -47,7 +47,7 @@ def create_app(token: str, port: int, pool: Pool, drafts: Drafts, given: RulesTe
         return _json({"version": __version__, "given": given, "games": _built_in_games(), "drafts": kept})
 
     async def save_draft(request: HttpRequest) -> Response:
-        draft = msgspec.json.decode(await request.body(), type=Draft)
+        draft = msgspec.json.decode(await request.body(), type=GameDraft)
         await run_in_threadpool(drafts.save, draft, request.query_params.get("replaces", ""))
         return _json({"key": draft.key})
 
@@ -86,7 +86,7 @@ def create_app(token: str, port: int, pool: Pool, drafts: Drafts, given: RulesTe
 class JobResponse(Response):
     """A job's messages as they come, a line each. A page cancels its job by hanging up."""
 
-    def __init__(self, pool: Pool, request: Request) -> None:
+    def __init__(self, pool: WorkerPool, request: Request) -> None:
         self._pool, self._request = pool, request
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -13,7 +13,7 @@ from banco.workbench.requests import RulesText, Text
 MOST_DRAFTS = 100
 
 
-class Draft(Struct, frozen=True, forbid_unknown_fields=True):
+class GameDraft(Struct, frozen=True, forbid_unknown_fields=True):
     rules: RulesText
     original: Text  # the text that the edits began from
 
@@ -28,15 +28,15 @@ class Drafts:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def latest_first(self) -> list[tuple[Draft, float]]:
+    def latest_first(self) -> list[tuple[GameDraft, float]]:
         """Each draft, with the time at which it was saved."""
         found = []
         for path, saved in self._files():
             with suppress(OSError, msgspec.DecodeError):
-                found.append((msgspec.json.decode(path.read_bytes(), type=Draft), saved))
+                found.append((msgspec.json.decode(path.read_bytes(), type=GameDraft), saved))
         return found
 
-    def save(self, draft: Draft, replaces: str) -> None:
+    def save(self, draft: GameDraft, replaces: str) -> None:
         """`replaces` is the key of the draft that this one was edited from. A draft without edits is not kept."""
         if draft.rules.text != draft.original:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ class Limits:
     seconds_to_stop: float = 5  # then a cancelled job's worker is ended
 
 
-class Pool:
+class WorkerPool:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.workers: set[Worker] = set()

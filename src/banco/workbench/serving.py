@@ -15,7 +15,7 @@ from banco.rules.game import Source
 from banco.rules.sources import built_in_names, read_source
 from banco.workbench.app import create_app
 from banco.workbench.drafts import Drafts
-from banco.workbench.pool import Limits, Pool
+from banco.workbench.pool import Limits, WorkerPool
 from banco.workbench.requests import RulesText
 
 HOST = "127.0.0.1"
@@ -30,7 +30,7 @@ class Workbench:
         self._socket, token = _listen(port), secrets.token_urlsafe(16)
         port = self._socket.getsockname()[1]
         self.address = f"http://{HOST}:{port}/{token}/"
-        self.pool = Pool(limits or Limits())
+        self.pool = WorkerPool(limits or Limits())
         folder = drafts or platformdirs.user_data_path("banco", appauthor=False) / "drafts"
         app = create_app(token, port, self.pool, Drafts(folder), given)
         settings = uvicorn.Config(app, log_config=None, ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
@@ -46,7 +46,7 @@ class Workbench:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, settings: uvicorn.Config, pool: Pool) -> None:
+    def __init__(self, settings: uvicorn.Config, pool: WorkerPool) -> None:
         super().__init__(settings)
         self._pool = pool
 

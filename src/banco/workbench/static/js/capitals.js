@@ -13,6 +13,7 @@ export function drawCapitals({ rounds, lines }) {
   const marks = ticks(Math.max(rounds.at(-1), FEWEST_ROUNDS));
   const x = (round) => LEFT + ((WIDTH - LEFT - RIGHT) * round) / marks.at(-1);
   const y = (capital) => HEIGHT - BOTTOM - ((HEIGHT - TOP - BOTTOM) * capital) / levels.at(-1);
+  const points = (capitals) => capitals.map((capital, at) => `${x(rounds[at])},${y(capital)}`).join(" ");
   const summary = sides.map(([side, capitals]) => `${side} from ${capitals[0]} to ${capitals.at(-1)}`).join(", ");
   const chart = svg(
     "svg",
@@ -23,7 +24,7 @@ export function drawCapitals({ rounds, lines }) {
     ]),
     marks.map((round) => svg("text", { x: x(round), y: HEIGHT - 6, "text-anchor": "middle" }, short(round))),
     sides.flatMap(([side, capitals]) => [
-      svg("polyline", { class: side, points: capitals.map((capital, at) => `${x(rounds[at])},${y(capital)}`).join(" ") }),
+      svg("polyline", { class: side, points: points(capitals) }),
       svg("circle", { class: side, cx: x(rounds.at(-1)), cy: y(capitals.at(-1)), r: 3 }),
     ]),
   );

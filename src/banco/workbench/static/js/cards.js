@@ -36,7 +36,7 @@ const isDrawn = (card) => Object.hasOwn(SUITS, card.suit);
 /** A card's suit at the size of the text beside it. */
 export function suitSign(card) {
   if (!isDrawn(card)) return card.suit && el("small", {}, card.suit);
-  return svg("svg", { viewBox: "-10 -10 20 20", class: "sign", "aria-hidden": "true" }, svg("path", { d: SUITS[card.suit] }));
+  return svg("svg", { viewBox: "-10 -10 20 20", class: "sign", "aria-hidden": "true" }, pip(card, 0, 0, 1));
 }
 
 /** `card` is null for one that lies face down. */
@@ -80,7 +80,8 @@ function pip(card, x, y, size) {
 
 function index(card) {
   const narrowed = card.rank.length > 1 && { textLength: 21, lengthAdjust: "spacingAndGlyphs" };
-  return [svg("text", { x: 14, y: 24, "font-size": 22, ...narrowed }, card.rank), isDrawn(card) && pip(card, 14, 36, 0.7)];
+  const rank = svg("text", { x: 14, y: 24, "font-size": 22, ...narrowed }, card.rank);
+  return [rank, isDrawn(card) && pip(card, 14, 36, 0.7)];
 }
 
 function face(card) {

@@ -2,7 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 
-/** `el("p", { class: "muted", onclick }, "text", child)`. Attributes and children that are false or null are left out. */
+/** `el("p", { class: "muted", onclick }, "text", child)`. Whatever is false or null is left out. */
 export function el(tag, attributes = {}, ...children) {
   return fill(document.createElement(tag), attributes, children);
 }

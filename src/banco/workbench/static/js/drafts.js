@@ -43,7 +43,8 @@ function remember() {
 async function save(draft) {
   const { rules, original, key } = draft;
   if (rules.text === draft.saved) return;
-  const response = await request(`drafts?replaces=${key}`, { method: "POST", body: JSON.stringify({ rules, original }) });
+  const body = JSON.stringify({ rules, original });
+  const response = await request(`drafts?replaces=${key}`, { method: "POST", body });
   Object.assign(draft, await response.json(), { saved: rules.text });
   remember();
 }

@@ -3,7 +3,14 @@
 import { bench } from "./bench.js";
 import { byId, el } from "./dom.js";
 
-const TOKENS = /(?<text>"(?:[^"\\]|\\.)*"|'[^']*')|(?<comment>#.*)|(?<heading>^\s*\[.*?\]+(?=\s*(?:#|$)))|(?<value>(?<![\w.-])(?:-?\d[\d_.]*|true|false)(?![\w-]))/g;
+// What is coloured, by the names of the classes.
+const KINDS = [
+  /(?<text>"(?:[^"\\]|\\.)*"|'[^']*')/,
+  /(?<comment>#.*)/,
+  /(?<heading>^\s*\[.*?\]+(?=\s*(?:#|$)))/,
+  /(?<value>(?<![\w.-])(?:-?\d[\d_.]*|true|false)(?![\w-]))/,
+];
+const TOKENS = new RegExp(KINDS.map((kind) => kind.source).join("|"), "g");
 const LONGEST_COLOURED = 1000;
 const LONGEST_ALIGNED = 100;
 

@@ -20,7 +20,8 @@ export function showFelt(table, actions) {
   show(byId("piles"), drawTable(table.dealt ? table.piles : [DECK], holding ? holdButton : drawCard));
   show(byId("wagers"), (table.wagers ?? []).map(([name, amount]) => el("li", {}, `${name} `, el("b", {}, amount))));
   show(byId("outcome"), outcome(table, holding));
-  show(byId("moves"), holding ? drawButton(table, actions) : table.moves ? moveButtons(table, actions) : next(table, actions));
+  const buttons = holding ? drawButton : table.moves ? moveButtons : nextButtons;
+  show(byId("moves"), buttons(table, actions));
   show(byId("table-talk"), spoken(table));
   // Enter never makes a move that was not picked: among several, the focus goes to the table itself.
   if (hadFocus) (byId("moves").querySelector(".primary") ?? byId("moves")).focus({ preventScroll: true });
@@ -46,9 +47,10 @@ function keyed(text, key, onclick, attributes = {}) {
   return button([text, hint], onclick, { "aria-keyshortcuts": key, ...attributes });
 }
 
-function next({ end, score }, actions) {
+function nextButtons({ end, score }, actions) {
   if (end) return button("New match", actions.again, { class: "primary" });
-  return [keyed("Deal", "n", actions.deal, { class: "primary" }), !score && keyed("Run to the end", "e", actions.finish)];
+  const deal = keyed("Deal", "n", actions.deal, { class: "primary" });
+  return [deal, !score && keyed("Run to the end", "e", actions.finish)];
 }
 
 function moveButtons({ moves }, actions) {

@@ -42,7 +42,7 @@ export class Form {
 
   filled() {
     const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
-    return Object.fromEntries([...this.#fields()].map((field) => [field.name, valueOf(field)]).filter(([, value]) => value));
+    return Object.fromEntries([...this.#fields()].filter(valueOf).map((field) => [field.name, valueOf(field)]));
   }
 
   clear() {
@@ -54,9 +54,14 @@ export class Form {
   }
 }
 
+export function checkbox(name, label, checked) {
+  return el("label", { class: "flag" }, el("input", { type: "checkbox", name, checked }), label);
+}
+
 function control({ name, label, hint, type, choices, needed, ticked }) {
-  if (type === "flag") return el("label", { class: "flag" }, el("input", { type: "checkbox", name, checked: ticked }), label);
-  const options = [hint && el("option", { value: "" }, hint), ...choices.map((value) => el("option", { value }, value))];
+  if (type === "flag") return checkbox(name, label, ticked);
+  const option = (value) => el("option", { value }, value || hint);
+  const options = [hint && option(""), ...choices.map(option)];
   const typing = { name, placeholder: hint, required: needed, spellcheck: "false", autocapitalize: "off" };
   const field = type === "choice" ? el("select", { name }, options) : el("input", typing);
   return el("label", { "data-type": type }, el("span", {}, label), field);

@@ -36,7 +36,7 @@ function wake() {
 function showReadiness(failed) {
   unreadable = failed;
   byId("unready").hidden = current === "design" || bench.game !== null;
-  byId("unready").textContent = failed ? "The rules could not be read. See Design for the reason." : "Reading the rules…";
+  byId("unready").textContent = failed ? "The rules could not be read. Design shows why." : "Reading the rules…";
   for (const id of ["ask", "play", "judge", "reporting"]) byId(id).inert = bench.game === null;
 }
 

@@ -4,6 +4,8 @@ import { isRed, suitSign } from "./cards.js";
 import { el } from "./dom.js";
 import { button } from "./task.js";
 
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }; // down, and along
+
 export function cardPicker(deck, form) {
   const fields = [...form.querySelectorAll("[data-type^=card] input")];
   const caption = el("span");
@@ -26,13 +28,14 @@ export function cardPicker(deck, form) {
     write([before, code].filter(Boolean).join(spaced ? ", " : " "));
   }
 
+  function cardButton(card) {
+    const attributes = { class: isRed(card) && "red", "aria-label": card.name, tabindex: -1 };
+    return button([card.rank, suitSign(card)], () => pick(card), attributes);
+  }
+
   const suits = [...new Set(deck.map((card) => card.suit))];
   const rows = suits.map((suit) => deck.filter((card) => card.suit === suit));
-  const buttons = rows.map((row) =>
-    row.map((card) =>
-      button([card.rank, suitSign(card)], () => pick(card), { class: isRed(card) && "red", "aria-label": card.name, tabindex: -1 }),
-    ),
-  );
+  const buttons = rows.map((row) => row.map(cardButton));
   buttons[0][0].tabIndex = 0;
   fields.forEach((field) => field.addEventListener("focus", () => aim(field)));
   aim(fields[0]);
@@ -48,7 +51,7 @@ export function cardPicker(deck, form) {
 
 /** The whole deck is one stop for the tab key, and the arrows move within it. */
 function roam(event, rows) {
-  const [down, along] = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key] ?? [];
+  const [down, along] = ARROWS[event.key] ?? [];
   if (down === undefined) return;
   event.preventDefault();
   const place = rows.findIndex((row) => row.includes(event.target));

@@ -2,6 +2,7 @@
 
 import { bench } from "./bench.js";
 import { byId, el, morph } from "./dom.js";
+import { checkbox } from "./form.js";
 
 export function startSwitches() {
   const box = byId("switches");
@@ -19,9 +20,7 @@ export function startSwitches() {
 const isFlag = ({ choices }) => choices.join() === "true,false";
 
 function control({ key, label, value, choices }) {
-  if (isFlag({ choices })) {
-    return el("label", { class: "flag" }, el("input", { type: "checkbox", name: key, checked: value === "true" }), label);
-  }
+  if (isFlag({ choices })) return checkbox(key, label, value === "true");
   const options = choices.map((choice) => el("option", { selected: choice === value }, choice));
   const field = options.length > 0 ? el("select", { name: key }, options) : el("input", { name: key, value });
   return el("label", {}, el("span", {}, label), field);

@@ -11,7 +11,8 @@ export class Task {
   #timer = 0;
   #label = el("span");
   #meter = el("progress", { "aria-label": "Progress" });
-  #working = el("div", { class: "working", hidden: true }, this.#label, this.#meter, button("Stop", () => this.#stop()));
+  #stopper = button("Stop", () => this.#stop());
+  #working = el("div", { class: "working", hidden: true }, this.#label, this.#meter, this.#stopper);
   #said = el("div", { role: "alert" });
 
   /** `place` is the element that gets the progress bar and the errors. */
