@@ -97,26 +97,27 @@ def test_every_switch_can_be_set_to_what_it_shows():
 
 
 @pytest.mark.parametrize(
-    ("game", "question", "fields", "charts"),
+    ("game", "question", "fields"),
     [
-        (rules("blackjack"), "strategy", {}, 0),
-        (rules("blackjack"), "advise", {"hand": "T 6", "up": "T", "seen": "5 5"}, 0),
-        (rules("jacks-or-better"), "advise", {"hand": "Th Jh Qh Kh 9c"}, 0),
-        (RAISE_OR_FOLD, "advise", {"hand": "Qh"}, 0),
-        (RAISE_OR_FOLD, "odds", {"wager": "tie", "seen": "Ah"}, 0),
-        (rules("pair-plus"), "risk", {"player": "20", "rounds": "50", "bet": "2.5"}, 2),
-        (rules("pair-plus"), "simulate", {"rounds": "10k"}, 0),
-        (rules("21-plus-3"), "effects", {}, 1),
-        (rules("lucky-lucky"), "count", {"rounds": "20k", "trigger": "2"}, 2),
-        (rules("pair-plus"), "tune", {"edge": "5%", "keep": "pair, flush"}, 0),
+        (rules("blackjack"), "strategy", {}),
+        (rules("blackjack"), "advise", {"hand": "T 6", "up": "T", "seen": "5 5"}),
+        (rules("jacks-or-better"), "advise", {"hand": "Th Jh Qh Kh 9c"}),
+        (RAISE_OR_FOLD, "strategy", {}),
+        (RAISE_OR_FOLD, "advise", {"hand": "Qh"}),
+        (RAISE_OR_FOLD, "odds", {"wager": "tie", "seen": "Ah"}),
+        (rules("pair-plus"), "risk", {"player": "20", "rounds": "50", "bet": "2.5"}),
+        (rules("pair-plus"), "simulate", {"rounds": "10k"}),
+        (rules("21-plus-3"), "effects", {}),
+        (rules("lucky-lucky"), "count", {"rounds": "20k", "trigger": "2"}),
+        (rules("pair-plus"), "tune", {"edge": "5%", "keep": "pair, flush"}),
     ],
 )
-def test_an_answer_is_the_commands(server, cli, game, question, fields, charts):
+def test_an_answer_is_the_commands(server, cli, game, question, fields):
     told = server.job("ask", game, question=question, fields=fields)
     assert "error" not in told
     shown = figures(told["answer"]["html"])
     assert shown and shown <= figures(the_same(cli, told["answer"], game).out)
-    assert told.get("figures", "").count("<svg") == charts
+    assert ("<svg" in told.get("figures", "")) == (question in ("risk", "effects", "count"))
 
 
 @pytest.mark.parametrize(

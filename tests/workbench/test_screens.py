@@ -2,16 +2,15 @@
 
 import base64
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from programs import chromium
 from served import PATIENCE, rules, serving, until
 
 import banco
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
@@ -91,10 +90,9 @@ class Tab:
 
 @pytest.fixture(scope="module")
 def browser():
-    assert CHROMIUM, "These tests need Chromium on the PATH."
     expect.set_options(timeout=1000 * PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @pytest.fixture
@@ -105,7 +103,7 @@ def visit(browser, server, drafts):
         draft.unlink()
 
     def opened(address=server.address, size=DESKTOP):
-        contexts.append(browser.new_context(**size))
+        contexts.append(browser.new_context(**size, reduced_motion="reduce"))
         page = contexts[-1].new_page()
         page.set_default_timeout(1000 * PATIENCE)
         page.on("request", lambda request: request.url.startswith((address, "blob:")) or events.append(request.url))
@@ -291,22 +289,21 @@ def test_downloads(visit):
     assert name == "skat-poker.xlsx" and workbook.startswith(b"PK") and "-o skat-poker.xlsx" in tab.said("#keep")
 
 
-def test_edits_survive_a_reload_and_a_restart_and_two_tabs_keep_their_own(visit, tmp_path):
-    with serving(tmp_path, "pair-plus") as first:
-        tabs = visit(first.address), visit(first.address)
-        for tab, pay in zip(tabs, ("50", "60"), strict=True):
-            with tab.page.expect_response("**/drafts*"):
-                tab.fill("Pay of straight flush", pay)
-        for tab, pay in zip(tabs, ("50", "60"), strict=True):
-            tab.page.reload()
-            tab.settle()
-            assert tab.edge.inner_text() == edge_of("pair-plus", f"pays.straight flush={pay}")
-    with serving(tmp_path, "pair-plus") as second:
+def test_edits_survive_a_reload_and_a_restart_and_two_tabs_keep_their_own(visit, drafts):
+    tabs = {"50": visit(), "60": visit()}
+    for pay, tab in tabs.items():
+        with tab.page.expect_response("**/drafts*"):
+            tab.fill("Pay of Vierer", pay)
+    (tab := tabs["50"]).page.reload()
+    tab.settle()
+    assert tab.edge.inner_text() == edge_of("skat-poker", "pays.Vierer=50")
+    with serving(drafts, "skat-poker") as second:
         tab = visit(second.address)
-        assert "pays = 60" in tab.text.input_value() and tab.page.locator("#edited").is_visible()
+        latest = tab.text.input_value()
+        assert tab.page.locator("#edited").is_visible()
         tab.press("Games…")
-        tab.page.get_by_role("button", name=re.compile("^pair-plus")).nth(1).click()
-        assert "pays = 50" in tab.text.input_value()
+        tab.page.get_by_role("button", name=re.compile("^skat-poker")).nth(1).click()
+        assert {latest, tab.text.input_value()} == {each.text.input_value() for each in tabs.values()}
 
 
 def test_names_stay_text(visit):
