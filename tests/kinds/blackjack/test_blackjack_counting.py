@@ -12,7 +12,8 @@ from banco.cards.card import PIPS, total
 from banco.counting.countable import CountedShoe
 from banco.counting.shuffling import played_shoes
 from banco.kinds import kind_of
-from banco.kinds.blackjack.round import is_soft, play_round
+from banco.kinds.blackjack.round import play_round
+from banco.kinds.blackjack.scoring import is_soft
 from banco.kinds.blackjack.shoe import Shoe
 from banco.simulation.generator import start
 

@@ -12,8 +12,8 @@ from banco.kinds.blackjack.exact.solution import Solution, solve
 from banco.kinds.blackjack.exact.spot import Spot, Unseen
 from banco.kinds.blackjack.exact.values import TIE
 from banco.kinds.blackjack.results import BlackjackAdvice
-from banco.kinds.blackjack.round import is_natural, is_soft, wins_at_once
 from banco.kinds.blackjack.rules import DOUBLE, INSURED, MOVES, STAND, Move
+from banco.kinds.blackjack.scoring import is_natural, is_soft, wins_at_once
 from banco.kinds.blackjack.tables.hands import COUNTS, MINUS, Floats
 from banco.kinds.blackjack.tables.rulebook import NATURAL, Rulebook
 from banco.results.advice import Option

@@ -10,9 +10,7 @@ from msgspec import Meta, Struct, structs
 from banco.cards.card import Hand
 from banco.cards.deck import Deck
 from banco.errors import InputError, at, quote, suggest
-from banco.ranking.matching import matched
 from banco.ranking.ranking import Ranking, Row
-from banco.ranking.rows import build_row
 from banco.ranking.schema import RowKeys
 from banco.rules.game import Edit, Game
 from banco.rules.pays import read_pay
@@ -74,6 +72,8 @@ def read_bonuses(tables: Sequence[dict[str, Any]], game: Game) -> tuple[Bonus, .
 
 
 def _bonus(keys: BonusKeys, game: Game) -> Bonus:
+    from banco.ranking.rows import build_row
+
     conditions = {key: value for key, value in structs.asdict(keys).items() if key not in ("size", "after_split")}
     row = build_row(RowKeys(**conditions), game.deck, LONGEST_HAND)
     least, most = (keys.size, keys.size) if isinstance(keys.size, int) else keys.size or (2, LONGEST_HAND)
@@ -106,6 +106,8 @@ def bonus_pay_edits(table: dict[str, Any], name: str, value: object) -> list[Edi
 
 
 def first_bonus(bonuses: Sequence[Bonus], deck: Deck, cards: Hand, split: bool) -> Bonus | None:
+    from banco.ranking.matching import matched
+
     for bonus in bonuses:
         if len(cards) in bonus.sizes and (bonus.after_split or not split):
             whole_hand = Ranking(deck, len(cards), (replace(bonus.row, size=len(cards), catch_all=False),))

@@ -1,31 +1,30 @@
 """Blackjack: the player draws towards 21, and then the bank does."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from banco.cards.card import Card, Hand, total
-from banco.counting.countable import Countable
 from banco.errors import InputError
 from banco.kinds.base import Kind, Pays, Question, Situation
 from banco.kinds.blackjack.bonuses import bonus_pay_edits
-from banco.kinds.blackjack.round import play_round
 from banco.kinds.blackjack.rules import BlackjackKeys, Move, RulesKeys, read_blackjack
 from banco.kinds.blackjack.scoring import PointScoring
-from banco.kinds.blackjack.shoe import Shoe
-from banco.kinds.blackjack.words import rules_in_words
-from banco.playing.match import PlayRound
-from banco.playing.shuffles import Pile
-from banco.present.document import Block
-from banco.results.advice import Advice, Chooser, Option
-from banco.results.odds import Odds, net_chances
-from banco.results.strategy import Strategy
 from banco.rules.game import Edit, Game
 
 if TYPE_CHECKING:
+    from banco.counting.countable import Countable
     from banco.kinds.blackjack.dealing.dealer import ShoeDealer
     from banco.kinds.blackjack.exact.solution import Solution
     from banco.kinds.blackjack.tables.rulebook import Rulebook
+    from banco.playing.match import PlayRound
+    from banco.playing.shuffles import Pile
+    from banco.present.document import Block
+    from banco.results.advice import Advice, Chooser, Option
+    from banco.results.odds import Odds
+    from banco.results.strategy import Strategy
 
 # To type at a terminal. No two moves with one letter are offered together.
 _LETTERS = {
@@ -66,9 +65,13 @@ class Blackjack(Kind):
         raise InputError(cause, remedy, self.game.source.origin)
 
     def words(self) -> Iterator[Block]:
+        from banco.kinds.blackjack.words import rules_in_words
+
         return rules_in_words(self.game)
 
     def match_notes(self, odds: Odds) -> tuple[str, ...]:
+        from banco.results.odds import net_chances
+
         raises = ", and the player can always afford to double or split" if min(net_chances(odds)) < -1 else ""
         return (f"Every round is dealt from a full shoe{raises}.",)
 
@@ -103,6 +106,8 @@ class Blackjack(Kind):
 
     def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
         from banco.kinds.blackjack.advice import advice
+        from banco.kinds.blackjack.round import play_round
+        from banco.kinds.blackjack.shoe import Shoe
 
         solution = self._solution
 
@@ -115,7 +120,7 @@ class Blackjack(Kind):
 
         return partial(play_round, self.game, Shoe(self.game, pile), player)
 
-    def dealer(self) -> "ShoeDealer":
+    def dealer(self) -> ShoeDealer:
         from banco.kinds.blackjack.dealing.dealer import ShoeDealer
 
         return ShoeDealer(self._rulebook, self._solution.spot.unseen, self._solution.policy)
@@ -126,16 +131,16 @@ class Blackjack(Kind):
         return CountableBlackjack(self._rulebook, lambda: self._solution)
 
     @cached_property
-    def _rulebook(self) -> "Rulebook":
+    def _rulebook(self) -> Rulebook:
         from banco.kinds.blackjack.tables.rulebook import Rulebook
 
         return Rulebook(self.game)
 
     @cached_property
-    def _solution(self) -> "Solution":
+    def _solution(self) -> Solution:
         return self._solve()
 
-    def _solve(self, seen: Hand = (), holding: Hand = (), up: Card | None = None) -> "Solution":
+    def _solve(self, seen: Hand = (), holding: Hand = (), up: Card | None = None) -> Solution:
         from banco.kinds.blackjack.exact.solution import solve
         from banco.kinds.blackjack.exact.spot import Unseen
 

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from banco.cards.card import PIPS, Card, Hand, total
 from banco.kinds.blackjack.bonuses import first_bonus
-from banco.kinds.blackjack.rules import INSURED, BlackjackRules, Move
+from banco.kinds.blackjack.rules import INSURED, Move
+from banco.kinds.blackjack.scoring import is_natural, is_soft, wins_at_once
 from banco.kinds.blackjack.shoe import Shoe
 from banco.results.match import Round
 from banco.rules.game import TIE_NETS, Game
@@ -16,20 +17,6 @@ MoveChooser = Callable[[Hand, Card, list[Move], Hand], Move]
 _Result = tuple[Fraction | int, str]  # what a hand nets, and what it is called
 
 _DOUBLES = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
-
-
-def is_soft(cards: Hand) -> bool:
-    return total(cards) != sum(PIPS[card.rank] for card in cards)
-
-
-def is_natural(cards: Hand, rules: BlackjackRules) -> bool:
-    return len(cards) == 2 and total(cards) == 21 and rules.natural_pays is not None
-
-
-def wins_at_once(cards: Hand, rules: BlackjackRules) -> bool:
-    """A Charlie, or a 21 where that wins: the hand stops, and only the bank's natural beats it."""
-    charlie = rules.charlie is not None and len(cards) >= rules.charlie
-    return (charlie and total(cards) <= 21) or (rules.twenty_one_wins and total(cards) == 21)
 
 
 def play_round(game: Game, shoe: Shoe, player: MoveChooser, capital: Fraction) -> Round:

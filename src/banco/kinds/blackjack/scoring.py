@@ -2,12 +2,25 @@
 
 from collections.abc import Sequence
 
-from banco.cards.card import Hand, total
+from banco.cards.card import PIPS, Hand, total
 from banco.kinds.base import Scoring
-from banco.kinds.blackjack.round import is_natural, wins_at_once
 from banco.kinds.blackjack.rules import BlackjackRules
 from banco.results.judge import Side
 from banco.results.rate import Rated
+
+
+def is_soft(cards: Hand) -> bool:
+    return total(cards) != sum(PIPS[card.rank] for card in cards)
+
+
+def is_natural(cards: Hand, rules: BlackjackRules) -> bool:
+    return len(cards) == 2 and total(cards) == 21 and rules.natural_pays is not None
+
+
+def wins_at_once(cards: Hand, rules: BlackjackRules) -> bool:
+    """A Charlie, or a 21 where that wins: the hand stops, and only the bank's natural beats it."""
+    charlie = rules.charlie is not None and len(cards) >= rules.charlie
+    return (charlie and total(cards) <= 21) or (rules.twenty_one_wins and total(cards) == 21)
 
 
 class PointScoring(Scoring):
