@@ -14,7 +14,7 @@ from scipy import optimize
 
 import banco
 from banco import count
-from banco.counting.choosing import Prospects
+from banco.counting.choosing import CountValues
 from banco.counting.job import CountedRounds
 from banco.counting.ramps import Ramp
 from banco.counting.seat import CountersSeat
@@ -94,7 +94,7 @@ def test_the_best_trigger_is_the_first_count_with_an_edge(one_card):
 def test_no_ramp_has_a_better_score(seed):
     random = np.random.default_rng(seed)
     shares, evs = random.dirichlet(np.ones(5)), np.sort(random.normal(0.01, 0.02, 5))
-    ramp = Prospects(list(range(5)), shares, evs, np.full(5, 1.3)).best_ramp(6)
+    ramp = CountValues(list(range(5)), shares, evs, np.full(5, 1.3)).best_ramp(6)
 
     def sharpe(bets):
         return np.dot(bets, shares * evs) / np.sqrt(np.dot(np.square(bets), shares))

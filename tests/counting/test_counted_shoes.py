@@ -1,4 +1,4 @@
-"""The shuffle, the count and the ledger, held to plain loops on the same cards."""
+"""The shuffle, the count and the sums, held to plain loops on the same cards."""
 
 import itertools
 import math

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from banco.counting.intervals import Round
-from banco.counting.ledger import NET, NET_2, ROUNDS
+from banco.counting.intervals import UsualNet
 from banco.counting.ramps import Ramp
+from banco.counting.sums import NET, NET_2, ROUNDS
 from banco.simulation.jobs import BLOCK_ROUNDS
 from banco.simulation.tallies import Floats
 
@@ -21,7 +21,7 @@ def training_rounds(rounds: int) -> int:
 
 
 @dataclass(frozen=True)
-class Prospects:
+class CountValues:
     """What a bet of 1 can expect at each count that came, with most of the noise taken out."""
 
     counts: list[int]
@@ -30,13 +30,13 @@ class Prospects:
     squares: Floats  # the mean square of the net
 
     @classmethod
-    def of(cls, possible: range, lines: Floats) -> "Prospects":
+    def of(cls, possible: range, lines: Floats) -> "CountValues":
         """A count's own mean is noisy, and a parabola through them all is stiff. Each keeps the other in check."""
         from scipy.optimize import isotonic_regression
 
         came = lines[:, ROUNDS] > 0
         counts, (rounds, nets, squares) = np.array(possible)[came], lines[came][:, [ROUNDS, NET, NET_2]].T
-        usual, means = Round.of(lines), nets / rounds
+        usual, means = UsualNet.of(lines), nets / rounds
         squares = (squares + usual.enough * (usual.variance + usual.mean**2)) / (rounds + usual.enough)
         degree = min(2, len(counts) - 1)
         curve = np.polynomial.Polynomial.fit(counts, means, degree, w=np.sqrt(rounds))(counts) if degree else means

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scipy import special
 
-from banco.counting.ledger import NET, NET_2, NET_4, ROUNDS
+from banco.counting.sums import NET, NET_2, NET_4, ROUNDS
 from banco.simulation.estimates import Interval
 from banco.simulation.tallies import Floats
 
@@ -13,7 +13,7 @@ ENOUGH_AWARDS = 30
 
 
 @dataclass(frozen=True)
-class Round:
+class UsualNet:
     """The net of a bet of 1, over all counts together."""
 
     mean: float
@@ -21,7 +21,7 @@ class Round:
     enough: float  # rounds that show their own variance fairly: those that bring the rare awards some thirty times
 
     @classmethod
-    def of(cls, lines: Floats) -> "Round":
+    def of(cls, lines: Floats) -> "UsualNet":
         mean, square, fourth = lines[:, [NET, NET_2, NET_4]].sum(0) / lines[:, ROUNDS].sum()
         # For an award that comes once in n rounds and dwarfs the rest, the kurtosis is about n.
         kurtosis = fourth / square**2 if square else 1

@@ -8,11 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from banco.amounts import common_step
-from banco.counting import ledger
+from banco.counting import sums
 from banco.counting.countable import CountedShoe, ShoePlayer
-from banco.counting.ledger import Ledger
 from banco.counting.ramps import Ramp
 from banco.counting.shuffling import played_shoes
+from banco.counting.sums import CountSums
 from banco.errors import InputError
 from banco.simulation import generator, tallies
 from banco.simulation.jobs import JobOf, Tally, checked
@@ -35,7 +35,7 @@ def possible_counts(shoe: CountedShoe) -> range:
 
 @dataclass(kw_only=True)
 class CountedRounds(JobOf[ShoePlayer]):
-    """`counts` are the rounds at each count, `sums` the ledger, and `nets` the rounds by what their bet won."""
+    """`counts` are the rounds at each count, `sums` those of `CountSums`, and `nets` the rounds by what their bet won."""
 
     shoe: CountedShoe
     ramp: Ramp
@@ -46,7 +46,7 @@ class CountedRounds(JobOf[ShoePlayer]):
         self.counts, self.bet_unit = possible_counts(self.shoe), common_step(self.ramp.bets)
         if (self.dealer.largest / self.dealer.unit + 1) * (max(self.ramp.bets) / self.bet_unit + 1) >= 2**62:
             cause = "a round's win, counted in the finest part of a stake that is bet and paid, could pass 2^62"
-            raise InputError(cause, "Round the pays and the bets.")
+            raise InputError(cause, "UsualNet the pays and the bets.")
         self.bets = np.array([int(self.ramp.bet_at(count) / self.bet_unit) for count in self.counts], np.int64)
 
     @property
@@ -56,25 +56,25 @@ class CountedRounds(JobOf[ShoePlayer]):
     def play(self, block: int, size: int) -> Tally:
         state = generator.start(self.seed, -1 - block if self.training else block)
         batches = checked(played_shoes(self.shoe, self.dealer, state))
-        book, near, far = ledger.empty_ledger(len(self.counts)), np.zeros(2 * tallies.NEAR, np.int64), Counter[int]()
+        kept, near, far = sums.empty_sums(len(self.counts)), np.zeros(2 * tallies.NEAR, np.int64), Counter[int]()
         while size:
             shoes = next(batches)
             won = np.empty(min(size, shoes.nets.size), np.int64)
-            entered = ledger.enter(shoes, self.counts.start, self.bets, book, won)
+            entered = sums.enter(shoes, self.counts.start, self.bets, kept, won)
             far.update(won[: tallies.count_nets(won[:entered], near)].tolist())
             size -= entered
         nets = {place - tallies.NEAR: int(near[place]) for place in np.flatnonzero(near).tolist()}
-        rounds = book.lines[:, ledger.ROUNDS].astype(np.int64)
-        return Tally(rounds.tolist(), np.append(book.lines, book.products).tolist(), nets=nets | far)
+        rounds = kept.lines[:, sums.ROUNDS].astype(np.int64)
+        return Tally(rounds.tolist(), np.append(kept.lines, kept.products).tolist(), nets=nets | far)
 
-    def ledger_of(self, tally: Tally) -> Ledger:
-        lines, products = np.split(np.array(tally.sums), [-(ledger.TOTALS**2)])
-        return Ledger(lines.reshape(-1, ledger.COLUMNS), products.reshape(ledger.TOTALS, -1))
+    def sums_of(self, tally: Tally) -> CountSums:
+        lines, products = np.split(np.array(tally.sums), [-(sums.TOTALS**2)])
+        return CountSums(lines.reshape(-1, sums.COLUMNS), products.reshape(sums.TOTALS, -1))
 
     def adds_up(self, tally: Tally) -> bool:
         """This also shows that a checkpoint was made with the same bets, where banco chose them."""
         if not tally.counts:
             return not tally.nets
-        staked = self.ledger_of(tally).products[ledger.STAKED, ledger.ANY]
+        staked = self.sums_of(tally).products[sums.STAKED, sums.ANY]
         same_bets = math.isclose(staked, np.array(tally.counts, float) @ self.bets)
         return same_bets and sum(tally.nets.values()) == self.finished(tally)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from banco import progress
-from banco.counting.choosing import Prospects, training_rounds
+from banco.counting.choosing import CountValues, training_rounds
 from banco.counting.countable import Countable, CountedShoe, Departures, ShoePlayer
 from banco.counting.cuts import place_cut
 from banco.counting.job import CountedRounds, possible_counts
@@ -58,8 +58,8 @@ class CountersSeat:
         tally, cut_short = run_job(job, runner, Done(), lambda done: None)
         if cut_short:
             raise Interrupted(None)
-        prospects = Prospects.of(job.counts, job.ledger_of(tally).lines)
-        return prospects.best_ramp(self.tactics.spread) if self.tactics.spread else prospects.best_trigger()
+        values = CountValues.of(job.counts, job.sums_of(tally).lines)
+        return values.best_ramp(self.tactics.spread) if self.tactics.spread else values.best_trigger()
 
     def summary(self, job: CountedRounds, tally: Tally) -> Counting:
         found = summarise(self.game, self.tags, job, tally, 0 if self.tactics.ramp else training_rounds(job.total))

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from banco.counting import ledger
-from banco.counting.intervals import Ratio, Round
+from banco.counting import sums
+from banco.counting.intervals import Ratio, UsualNet
 from banco.counting.job import CountedRounds
-from banco.counting.ledger import ANY, BET_ON, DEALT, STAKED, WON
+from banco.counting.sums import ANY, BET_ON, DEALT, STAKED, WON
 from banco.counting.tags import Tags
 from banco.results.count import AtCount, Counting
 from banco.rules.game import Game
@@ -15,7 +15,7 @@ from banco.simulation.estimates import Interval
 from banco.simulation.jobs import Tally
 from banco.simulation.tallies import Floats
 
-_LINE = [ledger.NET, ledger.ROUNDS, ledger.SHOE_NET_2, ledger.SHOE_NET_ROUNDS, ledger.SHOE_ROUNDS_2, ledger.SHOES]
+_LINE = [sums.NET, sums.ROUNDS, sums.SHOE_NET_2, sums.SHOE_NET_ROUNDS, sums.SHOE_ROUNDS_2, sums.SHOES]
 
 
 def win_chances(job: CountedRounds, tally: Tally) -> dict[Fraction, Fraction]:
@@ -25,12 +25,12 @@ def win_chances(job: CountedRounds, tally: Tally) -> dict[Fraction, Fraction]:
 
 
 def summarise(game: Game, tags: Tags, job: CountedRounds, tally: Tally, training_rounds: int) -> Counting:
-    (lines, products), ramp, rounds = job.ledger_of(tally), job.ramp, job.finished(tally)
-    usual, chances = Round.of(lines), win_chances(job, tally)
+    (lines, products), ramp, rounds = job.sums_of(tally), job.ramp, job.finished(tally)
+    usual, chances = UsualNet.of(lines), win_chances(job, tally)
     mean = sum(net * chance for net, chance in chances.items())
     variance = sum((net - mean) ** 2 * chance for net, chance in chances.items())
-    with_bet = float(lines[job.bets > 0, ledger.ROUNDS].sum())
-    least = usual.least_spread(with_bet, lines[:, ledger.ROUNDS] @ job.bets.astype(float) ** 2)
+    with_bet = float(lines[job.bets > 0, sums.ROUNDS].sum())
+    least = usual.least_spread(with_bet, lines[:, sums.ROUNDS] @ job.bets.astype(float) ** 2)
     win = _won_over(DEALT, ANY, products).interval(least, float(100 * job.dealer.unit * job.bet_unit))
     edge = _won_over(STAKED, BET_ON, products).interval(least, float(job.dealer.unit)) if with_bet else None
     return Counting(
@@ -75,8 +75,8 @@ def _won_over(total: int, shoes: int, products: Floats) -> Ratio:
     return Ratio(*products[[WON, total, WON, WON, total, shoes], [ANY, ANY, WON, total, total, ANY]])
 
 
-def _counts(job: CountedRounds, lines: Floats, usual: Round, rounds: int) -> Iterator[tuple[int, AtCount]]:
+def _counts(job: CountedRounds, lines: Floats, usual: UsualNet, rounds: int) -> Iterator[tuple[int, AtCount]]:
     for count, line in zip(job.counts, lines, strict=True):
-        if here := float(line[ledger.ROUNDS]):
+        if here := float(line[sums.ROUNDS]):
             ev = Ratio(*line[_LINE]).interval(usual.least_spread(here, here), float(job.dealer.unit))
             yield count, AtCount(here / rounds, *ev, job.ramp.bet_at(count))

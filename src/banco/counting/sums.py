@@ -20,19 +20,19 @@ WON, DEALT, STAKED, ANY, BET_ON = range(5)
 TOTALS = 5
 
 
-class Ledger(NamedTuple):
+class CountSums(NamedTuple):
     """Money is in whole units: nets in the player's, bets in the ramp's, and what is won in their product."""
 
     lines: Floats  # [count - the lowest count, column]
     products: Floats  # [total, total]: the sum over shoes of one total times another
 
 
-def empty_ledger(counts: int) -> Ledger:
-    return Ledger(np.zeros((counts, COLUMNS)), np.zeros((TOTALS, TOTALS)))
+def empty_sums(counts: int) -> CountSums:
+    return CountSums(np.zeros((counts, COLUMNS)), np.zeros((TOTALS, TOTALS)))
 
 
 @kernel
-def enter(shoes: Shoes, lowest: int, bets: Numbers, ledger: Ledger, won: Numbers) -> int:
+def enter(shoes: Shoes, lowest: int, bets: Numbers, sums: CountSums, won: Numbers) -> int:
     """Enter played rounds until the batch ends or `won` is full, and return their number.
 
     `bets[count - lowest]` is the bet at a count. `won` gets each round's net times its bet.
@@ -54,14 +54,14 @@ def enter(shoes: Shoes, lowest: int, bets: Numbers, ledger: Ledger, won: Numbers
             own[at, NET_4] += (net * net) * (net * net)
             won[u64(entered) + nth] = nets[shoe, nth] * bets[at]
         if rounds:
-            _close_shoe(own, first, last, bets, ledger.lines, ledger.products)
+            _close_shoe(own, first, last, bets, sums.lines, sums.products)
         entered += rounds
     return entered
 
 
 @inlined
 def _close_shoe(own: Floats, first: int, last: int, bets: Numbers, lines: Floats, products: Floats) -> None:
-    """Move one shoe's `own` sums, which lie in the lines from `first` to `last`, to the ledger."""
+    """Move one shoe's `own` sums, which lie in the lines from `first` to `last`, to those of the run."""
     won = dealt = staked = 0.0
     for line in range(u64(first), u64(last + 1)):
         rounds, net = own[line, ROUNDS], own[line, NET]
