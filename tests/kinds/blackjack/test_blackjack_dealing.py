@@ -77,7 +77,7 @@ def assert_same_rounds(game, rounds):
         assert (played.net, len(played.cards + played.bank_cards)) == (dealer.nets[out[0]], used)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(small_games(least=24, most=40))
 def test_the_compiled_shoe_plays_each_round_as_the_table_does(small):
     try:

@@ -18,15 +18,15 @@ _MOST_PASSES = 10
 _TRACE = 1e-9
 
 
-class Choice(NamedTuple):
+class RowMoves(NamedTuple):
     move: Ints
     otherwise: Ints  # where that is not allowed
 
 
 class Charted(NamedTuple):
     solution: Solution  # under the chart's policy
-    totals: Choice  # [node, up]
-    pairs: Choice  # [first sort, second sort, up]
+    totals: RowMoves  # [node, up]
+    pairs: RowMoves  # [first sort, second sort, up]
     possible: Mask  # [node, up]: some play comes to this hand
 
 
@@ -74,7 +74,7 @@ def find_chart(best: Solution) -> Charted:
         go_forward(nodes.graph, spot.shares, made, plain)
         weights = (made.sum(0).clip(0) + _TRACE**2) * dealt * book.legal[HIT, :, None]
         plain = np.where(row_means(values.moves[HIT] - values.moves[STAND], weights, rows) > TIE, HIT, STAND)
-        totals = Choice(
+        totals = RowMoves(
             _best_of_rows(values.moves, weights * ((SIZE[hand, None] == 2) | (sizes > 2)), rows, plain), plain
         )
         plain = plain * book.legal[HIT, :, None]
@@ -87,7 +87,7 @@ def find_chart(best: Solution) -> Charted:
     first = first_values(spot, values, splittable(spot), after_split, rescues)
     pair_rows = _rows(best, hand, in_reach + 1)[nodes.openings]
     means = np.array([row_means(one, best.openings * is_pair, pair_rows) for one in first])
-    pairs = Choice(best_moves(means), np.array([STAND, HIT, SPLIT])[best_moves(means[[STAND, HIT, SPLIT]])])
+    pairs = RowMoves(best_moves(means), np.array([STAND, HIT, SPLIT])[best_moves(means[[STAND, HIT, SPLIT]])])
     opening = np.where(is_pair, pairs.move, _where_legal(totals, book.legal)[nodes.openings])
     insures = (spot.insurable > 0) & np.full(opening.shape, (best.openings * insuring(spot)).sum() > TIE)
     policy = Policy(spot.ups, opening, insures, later, after_split, rescues)
@@ -117,6 +117,6 @@ def _best_of_rows(values: Floats, weights: Floats, rows: Ints, plain: Ints) -> I
     return np.where(np.isfinite(means.max(0)), best_moves(means), plain)
 
 
-def _where_legal(choice: Choice, legal: Mask) -> Ints:
+def _where_legal(choice: RowMoves, legal: Mask) -> Ints:
     nodes = np.arange(legal.shape[1])[:, None]
     return np.where(legal[choice.move, nodes], choice.move, np.where(legal[HIT, nodes], choice.otherwise, STAND))

@@ -10,7 +10,7 @@ from numba import uint64 as u64
 
 from banco.counting.countable import ShoePlayer
 from banco.counting.shoes import Shoes
-from banco.jit import kernel
+from banco.jit import borrowing_kernel
 from banco.kinds.blackjack.dealing.rounds import Counted, play_round
 from banco.kinds.blackjack.dealing.transitions import Transitions, build
 from banco.kinds.blackjack.rules import possible_nets
@@ -45,7 +45,7 @@ def _most_cards(book: Rulebook) -> int:
     return int((smallest_first.cumsum() <= 20 * hands).sum()) + hands
 
 
-@kernel
+@borrowing_kernel
 def _play(tables: Transitions, nets: Ints, shoes: Shoes) -> None:
     for shoe in range(len(shoes.cards)):
         cards, top, nth = shoes.cards[shoe], u64(0), u64(0)
@@ -54,7 +54,7 @@ def _play(tables: Transitions, nets: Ints, shoes: Shoes) -> None:
             shoes.nets[shoe, nth], shoes.ends[shoe, nth], nth = nets[outcome], top, nth + u64(1)
 
 
-@kernel
+@borrowing_kernel
 def _play_by_count(tables: Transitions, nets: Ints, shoes: Shoes) -> None:
     for shoe in range(len(shoes.cards)):
         cards, running, top, nth = shoes.cards[shoe], shoes.running[shoe], u64(0), u64(0)

@@ -11,7 +11,7 @@ from numba import uint32 as u32
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.jit import kernel
+from banco.jit import borrowing_kernel
 from banco.kinds.blackjack.dealing.rounds import Cards, play_round
 from banco.kinds.blackjack.dealing.transitions import Transitions, build
 from banco.kinds.blackjack.exact.spot import Unseen
@@ -66,7 +66,7 @@ class ShoeDealer(Dealer):
         return np.empty(size, np.uint8 if len(self.names) <= SHUFFLE else np.uint16)
 
 
-@kernel
+@borrowing_kernel
 def _pick(pile: Cards, top: int, size: int, word: int) -> int:
     """One step of Fisher and Yates's shuffle, by Lemire's multiply-and-reject. Returns the new top, if accepted."""
     left = size - top
@@ -79,7 +79,6 @@ def _pick(pile: Cards, top: int, size: int, word: int) -> int:
     return top
 
 
-@kernel
 def play(
     tables: Transitions, pile: Cards, fixed: int, dealt: int, cut: int, state: Words, out: Outcomes
 ) -> tuple[int, int]:
@@ -88,7 +87,15 @@ def play(
     The first `fixed` cards of `pile` are never shuffled. `dealt` of its cards are used already, and it is shuffled
     before a round once `cut` are. `state` is the generator's.
     """
-    words, word, filled = np.empty(WORDS, np.uint32), u64(WORDS), u64(0)
+    return _play(tables, pile, fixed, dealt, cut, state, np.empty(WORDS, np.uint32), out)
+
+
+@borrowing_kernel
+def _play(
+    tables: Transitions, pile: Cards, fixed: int, dealt: int, cut: int, state: Words, words: Words, out: Outcomes
+) -> tuple[int, int]:
+    """As `play`, with room for random `words`."""
+    word, filled = u64(WORDS), u64(0)
     size, top, shuffled = u64(len(pile) - PADDING), u64(dealt), u64(dealt)
     while filled < u64(len(out) - (cut > 0)):
         if top >= u64(cut):

@@ -12,7 +12,7 @@ from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco.counting.shoes import Divisor, count_of
-from banco.jit import inlined, kernel
+from banco.jit import borrowing_kernel, inlined
 from banco.kinds.blackjack.dealing.transitions import NO_FORK, States, Transitions
 
 Cards = NDArray[np.unsignedinteger[Any]]
@@ -41,7 +41,7 @@ def play_round(tables: Transitions, cards: Cards, top: int, counted: Counted | N
     return outcome, top
 
 
-@kernel
+@borrowing_kernel
 def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
     """The first four cards of the round lie just before `top`."""
     first, second, up, hole = cards[top - u64(4)], cards[top - u64(3)], cards[top - u64(2)], cards[top - u64(1)]
@@ -88,7 +88,7 @@ def _turn(tables: Transitions, state: int, top: int, counted: Counted | None) ->
     return state
 
 
-@kernel
+@borrowing_kernel
 def _draw(step: States, sorts: int, rests: int, state: int, cards: Cards, top: int, blind: int) -> tuple[int, int]:
     """Draw until `state` is at rest. The first `blind` steps have no branch for the processor to guess wrong."""
     for place in range(top, top + u64(blind)):

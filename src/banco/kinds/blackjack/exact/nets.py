@@ -9,7 +9,7 @@ from banco.kinds.blackjack.exact.bank import lowest_score
 from banco.kinds.blackjack.exact.solution import Solution
 from banco.kinds.blackjack.exact.spot import Spot
 from banco.kinds.blackjack.rules import DOUBLE, HIT, MOVES, SPLIT, STAND, SURRENDER, insurance_net
-from banco.kinds.blackjack.tables.graph import Graph
+from banco.kinds.blackjack.tables.graph import HandGraph
 from banco.kinds.blackjack.tables.hands import BY_SIZE, COUNTS, Floats, Ints
 from banco.kinds.blackjack.tables.rulebook import BUST, NATURAL
 
@@ -17,7 +17,7 @@ from banco.kinds.blackjack.tables.rulebook import BUST, NATURAL
 ROUNDING = 1e-14
 
 
-def go_forward(graph: Graph, shares: Floats, made: Floats, later: Ints) -> Floats:
+def go_forward(graph: HandGraph, shares: Floats, made: Floats, later: Ints) -> Floats:
     """Add to `made` [move, node, ...] the orders in which each move is made after a hit, by the moves in `later`.
 
     Returns those in which each node is reached by the card of a double.

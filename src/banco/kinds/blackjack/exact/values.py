@@ -11,7 +11,7 @@ import numpy as np
 
 from banco.kinds.blackjack.exact.spot import Spot
 from banco.kinds.blackjack.rules import DOUBLE, HIT, MOVES, RESCUE, SPLIT, STAND, SURRENDER
-from banco.kinds.blackjack.tables.graph import Graph
+from banco.kinds.blackjack.tables.graph import HandGraph
 from banco.kinds.blackjack.tables.hands import Floats, Ints, Mask
 
 # Values this close count as equal, so that rounding cannot make two machines play differently.
@@ -48,7 +48,7 @@ def gain(spot: Spot, chances: Floats, ends: Ints | int, over: int) -> Floats:
     return gains
 
 
-def go_back(graph: Graph, shares: Floats, gains: Gains, play: Callable[[slice, Floats], Floats]) -> Floats:
+def go_back(graph: HandGraph, shares: Floats, gains: Gains, play: Callable[[slice, Floats], Floats]) -> Floats:
     """[node, ...]: the gain of playing on from each node.
 
     `play` is given the nodes of one size, and their gains by [stand, hit or double, node, ...]. It returns those of

@@ -29,7 +29,7 @@ class Turns:
 
 
 @dataclass(frozen=True)
-class Graph:
+class HandGraph:
     """Arrays by node may have further axes. Those that are read at a child have one more row, for a bust."""
 
     hand: Ints  # by node, the fewest cards first
@@ -74,14 +74,14 @@ class Graph:
         np.add.at(reached, self.turns.child[some], turning)
         np.subtract.at(reached, self.plus[parent, self.turns.card[some]], turning)
 
-    def within(self, kept: Mask) -> "Graph":
+    def within(self, kept: Mask) -> "HandGraph":
         """The graph of these nodes alone. A draw to any other leads to a bust."""
         number = np.where(np.append(kept, False), np.append(kept, False).cumsum() - 1, kept.sum())
         turns = self.turns
         some = kept[turns.parent] & kept[turns.child]
         ends = {"parent": number[turns.parent[some]], "child": number[turns.child[some]]}
         left = replace(turns, **ends, card=turns.card[some], group=turns.group[some], held=turns.held[some])
-        return Graph(self.hand[kept], number[self.plus[kept]], left)
+        return HandGraph(self.hand[kept], number[self.plus[kept]], left)
 
     def _turns_from(self, level: slice) -> slice:
         return slice(*self.turns.parent.searchsorted((level.start, level.stop)).tolist())

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from banco.errors import InputError
-from banco.kinds.blackjack.tables.graph import Graph, Turns
+from banco.kinds.blackjack.tables.graph import HandGraph, Turns
 from banco.kinds.blackjack.tables.hands import COUNTS, NONE, PLUS, SIZE, TEN, Ints, Mask
 from banco.kinds.blackjack.tables.sorts import Sorts, Tens
 
@@ -20,16 +20,16 @@ MOST_NODES = 40_000
 MOST_LAYERS = 500
 
 
-class Layer(NamedTuple):
+class ChaseLayer(NamedTuple):
     chases: frozenset[int]  # that every card so far has let go on
     tens: Tens
 
-    def after(self, sorts: Sorts, sort: int) -> "Layer":
+    def after(self, sorts: Sorts, sort: int) -> "ChaseLayer":
         chases, tens = self.chases & sorts.keeps[sort], tuple(sorted(self.tens + sorts.ten[sort]))
-        return Layer(chases, tens) if chases and len(tens) <= 2 else PLAIN
+        return ChaseLayer(chases, tens) if chases and len(tens) <= 2 else PLAIN
 
 
-PLAIN = Layer(frozenset(), ())
+PLAIN = ChaseLayer(frozenset(), ())
 
 
 class Nodes:
@@ -54,7 +54,7 @@ class Nodes:
         self.empty: int = node.item(min(1, len(held) - 1), 0)  # before the first card
         self.child: Ints = node[next_layer[self.layer], PLUS[self.hand][:, sorts.card]]  # [node, sort]
         self.openings: Ints = self.child[self.child[self.empty]]  # [first sort, second sort]
-        self.graph = Graph(self.hand, self.plain[PLUS[self.hand]], self._turns(next_layer))
+        self.graph = HandGraph(self.hand, self.plain[PLUS[self.hand]], self._turns(next_layer))
 
     def of(self, sorts: Iterable[int]) -> int:
         return reduce(self.child.item, sorts, self.empty)
@@ -99,13 +99,13 @@ def _alike(cards: Ints, next_layer: Ints) -> Iterator[tuple[int, Mask]]:
             yield card, (cards == card) & (next_layer == layer)
 
 
-def _layers(sorts: Sorts) -> dict[Layer, Mask]:
+def _layers(sorts: Sorts) -> dict[ChaseLayer, Mask]:
     """The hands of each layer. The plain layer comes first, and then that of the empty hand."""
     held = {PLAIN: np.ones(NONE, bool)}
-    first = Layer(frozenset(range(len(sorts.chases))), ())
+    first = ChaseLayer(frozenset(range(len(sorts.chases))), ())
     growing = {first: np.zeros(1, np.int64)} if sorts.chases else {}
     while growing:
-        grown: dict[Layer, list[Ints]] = {}
+        grown: dict[ChaseLayer, list[Ints]] = {}
         for layer, hands in growing.items():
             if len(hands := hands[_chasing(sorts, layer)[hands]]):
                 held.setdefault(layer, np.zeros(NONE, bool))[hands] = True
@@ -118,7 +118,7 @@ def _layers(sorts: Sorts) -> dict[Layer, Mask]:
     return held
 
 
-def _chasing(sorts: Sorts, layer: Layer) -> Mask:
+def _chasing(sorts: Sorts, layer: ChaseLayer) -> Mask:
     """The hands, and lastly a bust, that can still make one of the layer's chases."""
     bonuses = {sorts.chases[chase].bonus for chase in layer.chases}
     return np.append(np.any([sorts.in_reach[number] for number in bonuses], axis=0), False)
