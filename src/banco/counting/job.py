@@ -35,7 +35,7 @@ def possible_counts(shoe: CountedShoe) -> range:
 
 @dataclass(kw_only=True)
 class CountedRounds(JobOf[ShoePlayer]):
-    """`counts` are the rounds at each count, `sums` those of `CountSums`, and `nets` the rounds by what their bet won."""
+    """`counts` are the rounds at each count, `sums` a flat CountSums, and `nets` the rounds by what they won."""
 
     shoe: CountedShoe
     ramp: Ramp
