@@ -11,8 +11,8 @@ from poker_games import FAMILIES, random_poker_game
 import banco
 from banco.kinds.table.parts import carried_over, main_game
 from banco.kinds.table.poker import fast
+from banco.kinds.table.poker.code_book import CodeBook
 from banco.kinds.table.poker.dealer import BATCH
-from banco.kinds.table.poker.ledger import Ledger
 from banco.kinds.table.position import Position
 from banco.kinds.table.round import play_out
 from banco.simulation import generator, lanes
@@ -50,15 +50,15 @@ def test_real_games(name):
     check(banco.load_game(name).rules, 200)
 
 
-def test_the_ledger_asks_once_for_each_code_and_stops_at_the_rounds_wanted():
+def test_the_code_book_asks_once_for_each_code_and_stops_at_the_rounds_wanted():
     codes = np.random.default_rng(1).choice(2**40 * np.arange(500), 5000)
-    void, ledger, asked = (np.arange(5000) % 7 == 0).astype(np.uint8), Ledger(), []
+    void, book, asked = (np.arange(5000) % 7 == 0).astype(np.uint8), CodeBook(), []
 
     def net_of(code, lane):
         asked.append(codes[lane])
         return code >> 40
 
     counted = codes[void == 0][:3000]
-    assert ledger.enter(codes, void, 3000, net_of).tolist() == (counted >> 40).tolist()
+    assert book.enter(codes, void, 3000, net_of).tolist() == (counted >> 40).tolist()
     assert asked == list(dict.fromkeys(counted))
-    assert ledger.rounds() == Counter(counted.tolist())
+    assert book.rounds() == Counter(counted.tolist())

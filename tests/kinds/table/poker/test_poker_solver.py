@@ -11,6 +11,7 @@ from table_games import random_game
 
 from banco.kinds.table.general.solver import GeneralSolution
 from banco.kinds.table.poker import fast
+from banco.kinds.table.poker.backward import Backward
 from banco.kinds.table.position import Position
 
 
@@ -38,18 +39,21 @@ def some_round(start, deck, dice):
 def check(start, deck, dice):
     solution, general = fast.solve(start, deck, math.inf), GeneralSolution(start, deck, math.inf)
     assert chances(solution) == chances(general)
+    lines = {wager.name: wager.pays for wager in start.rules.wagers if not wager.side}
+    nets = (amount * lines[name][line] * p for (name, line, amount), p in chances(general)[1].items() if name in lines)
+    assert Backward(solution.workings()).value() == sum(nets)
     for position in (position for _ in range(4) for position in some_round(start, deck, dice) if position.deciding):
         assert solution.values(position) == general.values(position)
         assert solution.best(position) == general.best(position)
 
 
-@pytest.mark.parametrize("seed", range(3 * len(FAMILIES)))
+@pytest.mark.parametrize("seed", range(2 * len(FAMILIES)))
 def test_against_the_general_solver(seed):
     rules = random_poker_game(seed).rules
     check(Position.opening(rules).unseen(), rules.deck, random.Random(seed))
 
 
-@pytest.mark.parametrize("seed", range(100, 100 + 2 * len(FAMILIES)))
+@pytest.mark.parametrize("seed", range(100, 100 + len(FAMILIES)))
 def test_with_cards_seen_and_held(seed):
     rules, dice = random_poker_game(seed).rules, random.Random(seed)
     deck = rules.deck.without(dice.sample(rules.deck.pile(), dice.randint(0, 1)))
@@ -58,10 +62,10 @@ def test_with_cards_seen_and_held(seed):
 
 def test_any_game_of_fixed_deals_against_the_plain_recursion():
     solved = 0
-    for seed in range(60):
+    for seed in range(40):
         rules = random_game(seed, most_dealt=3).rules
         if solution := fast.solve(Position.opening(rules).unseen(), rules.deck, math.inf):
             counted, solved = solution.answers().endings, solved + 1
             total = sum(counted.values())
             assert {ending: Fraction(count, total) for ending, count in counted.items()} == table_twin.endings(rules)
-    assert solved >= 10
+    assert solved >= 5

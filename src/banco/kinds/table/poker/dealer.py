@@ -8,8 +8,8 @@ import numpy as np
 
 from banco.counting.countable import ShoePlayer
 from banco.kinds.table.dealing.base import TableDealer, add_lines
+from banco.kinds.table.poker.code_book import CodeBook
 from banco.kinds.table.poker.codes import Coder, StandIn
-from banco.kinds.table.poker.ledger import Ledger
 from banco.kinds.table.poker.limits import Unsuited, require
 from banco.kinds.table.poker.looks import Look, find_looks, lots_left
 from banco.kinds.table.poker.plan import State
@@ -55,23 +55,23 @@ class PokerDealer(TableDealer):
         self._accounts: dict[int, tuple[int, Numbers]] = {}  # a code's net, and the places of its lines
 
     def deal(self, state: Words, rounds: int, line_counts: Numbers) -> Iterator[Numbers]:
-        cards, void, ledger = np.empty((self.cards, BATCH), np.int16), np.empty(BATCH, np.uint8), Ledger()
+        cards, void, book = np.empty((self.cards, BATCH), np.int16), np.empty(BATCH, np.uint8), CodeBook()
         while rounds:
             lanes.deal(state, self.rules.deck.size, cards, void)
-            nets = self.play(cards, void, rounds, ledger)
+            nets = self.play(cards, void, rounds, book)
             if not (rounds := rounds - len(nets)):
-                met = ledger.rounds()
+                met = book.rounds()
                 add_lines(line_counts, np.array([self._accounts[code][1] for code in met]), np.array([*met.values()]))
             yield nets
 
-    def play(self, cards: Cards, void: Outcomes, wanted: int, ledger: Ledger) -> Numbers:
+    def play(self, cards: Cards, void: Outcomes, wanted: int, book: CodeBook) -> Numbers:
         """The nets of up to so many of the rounds `cards[place, round]`, passing over those that are void."""
         levels = {look: self._levels(look, cards) for look in self._places}
         codes = self._coder.codes(levels, len(void))
         if self._player:
             codes *= len(self._states)
             codes += self._player.play(cards[self._shown])
-        return ledger.enter(codes, void, wanted, partial(self._net, levels))
+        return book.enter(codes, void, wanted, partial(self._net, levels))
 
     def _levels(self, look: Look, cards: Cards) -> Levels:
         hands = cards[self._places[look]]
@@ -101,5 +101,5 @@ class PokerShoePlayer(ShoePlayer):
     def play(self, shoes: "Shoes") -> None:
         ends = np.arange(self.longest, shoes.cut + self.longest, self.longest)
         cards = shoes.cards[:, : ends[-1]].reshape(-1, self.longest).T.astype(np.int16, order="C")
-        nets = self._dealer.play(cards, np.zeros(cards.shape[1], np.uint8), cards.shape[1], Ledger())
+        nets = self._dealer.play(cards, np.zeros(cards.shape[1], np.uint8), cards.shape[1], CodeBook())
         shoes.nets[:, : len(ends)], shoes.ends[:, : len(ends)] = nets.reshape(-1, len(ends)), ends

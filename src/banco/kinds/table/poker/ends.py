@@ -1,10 +1,12 @@
 """How the rounds end, in every situation of the last layer."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import comb, prod
 from typing import Any
 
 import numpy as np
+from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco import progress
@@ -12,14 +14,16 @@ from banco.cores import side_by_side
 from banco.jit import kernel
 from banco.kinds.table.language.terms import Reading
 from banco.kinds.table.poker.codes import common_order
-from banco.kinds.table.poker.facts import Example, Facts, Surveyor
+from banco.kinds.table.poker.facts import Example, NumberedFacts, Surveyor
 from banco.kinds.table.poker.gauges import HandGauge
 from banco.kinds.table.poker.growth import Layers
-from banco.kinds.table.poker.layers import SPAN, Block, in_spans
+from banco.kinds.table.poker.layers import SPAN, Block
 from banco.kinds.table.poker.limits import Budget, require
 from banco.kinds.table.poker.looks import Looks
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.sweep import ABOVE, BELOW, LEVEL, MOST_HANDS, SIDES, Cells, count_bank
+
+_TILE = 512  # situations whose cells stay in the first-level cache
 
 Values = dict[Reading, Any]
 
@@ -42,7 +46,7 @@ class Ends:
         self._orders = list(common_order(shape.duel.mine, shape.duel.theirs)) if shape.duel else []
         self._type = np.promote_types(np.min_scalar_type(self.deals), np.uint16)
         subsets = sum(comb(shape.bank_cards, size) for size in range(layer.inner_cards + 1))
-        budget.spend(layer.hands(shape.bank_cards) * (40 + 8 * subsets), 0)
+        budget.spend(layer.hands(shape.bank_cards) * (40 + 14 * subsets), 0)
         asking = 40 + 2**layer.inner_cards * (4 + prod(self._cell_shape) / 2)
         budget.spend(layer.size * asking, layer.size * prod(self._cell_shape) * self._type.itemsize)
 
@@ -59,29 +63,26 @@ class Ends:
                 own |= own_examples
                 banks |= banks_examples
                 advance(block.situations.stop - block.situations.start)
-        self._facts = Facts.renumbered(codes, own)
+        self._facts = NumberedFacts.renumbered(codes, own)
         return [list(self._readings(example, banks)) for example in self._facts.examples]
 
-    def values(self, nets: Numbers) -> Numbers:
-        """For each situation, the sum of `nets[fact, cell]` over the bank's hands."""
-        values, nets = np.empty(self._layer.size, np.int64), nets.reshape(-1, *self._cell_shape)
-        facts, cells = self._facts.of_situation, self._cells
-        in_spans(lambda span: _weigh(facts[span], cells[span], nets, values[span]), len(values))
+    def values(self, nets: Numbers, span: slice) -> Numbers:
+        """For each of these situations, the sum of `nets[fact, cell]` over the bank's hands."""
+        facts = self._facts.of_situation[span]
+        values = np.zeros(len(facts), np.int64)
+        _weigh(facts, self._cells[span], nets.reshape(-1, *self._cell_shape), values)
         return values
 
-    def tally(self, counts: Numbers) -> NDArray[np.object_]:
-        """[fact, cell]: the rounds that end there, if `counts` reach each situation."""
+    def tally(self, counts: Numbers, span: slice) -> Counter[tuple[int, int]]:
+        """The rounds that end in each fact and cell, if `counts` reach these situations."""
+        found = Counter[tuple[int, int]]()
         bits = 63 - (self.deals * SPAN).bit_length()  # a count is taken so many bits at a time, lest a sum overflow
-
-        def run(span: slice) -> NDArray[np.object_]:
-            found = np.zeros((len(self._facts.examples), *self._cell_shape), object)
-            for shift in range(0, int(counts[span].max()).bit_length(), bits):
-                sums = np.zeros(found.shape, np.int64)
-                _tally(self._facts.of_situation[span], self._cells[span], counts[span], shift, 2**bits - 1, sums)
-                found += sums.astype(object) << shift
-            return found
-
-        return np.reshape(sum(in_spans(run, len(counts))), (len(self._facts.examples), -1))
+        for shift in range(0, int(counts.max()).bit_length(), bits):
+            sums = np.zeros((len(self._facts.examples), *self._cell_shape), np.int64)
+            _tally(self._facts.of_situation[span], self._cells[span], counts, shift, 2**bits - 1, sums)
+            for at in np.flatnonzero(sums).tolist():
+                found[divmod(at, prod(self._cell_shape))] += int(sums.flat[at]) << shift
+        return found
 
     def _count(self, block: Block, codes: NDArray[np.uint16]) -> tuple[Block, dict[int, Example], dict[int, Example]]:
         own, duel, cells = self._own.survey(block), self._shape.duel, self._cells[block.situations]
@@ -118,19 +119,21 @@ class Ends:
 
 @kernel
 def _weigh(facts: NDArray[np.uint16], cells: Cells, nets: Numbers, values: Numbers) -> None:
-    values[:] = 0
-    for code in range(cells.shape[1]):
-        for situation in range(len(facts)):
-            fact, value = facts[situation], 0
-            for side in range(SIDES):
-                value += np.int64(cells[situation, code, side]) * nets[fact, code, side]
-            values[situation] += value
+    for first in range(0, len(facts), _TILE):
+        for code in range(cells.shape[1]):
+            for situation in range(u64(first), u64(min(first + _TILE, len(facts)))):
+                fact, value = facts[situation], 0
+                for side in range(SIDES):
+                    value += np.int64(cells[situation, code, side]) * nets[fact, code, side]
+                values[situation] += value
 
 
 @kernel
 def _tally(facts: NDArray[np.uint16], cells: Cells, counts: Numbers, shift: int, mask: int, sums: Numbers) -> None:
-    for code in range(cells.shape[1]):
-        for situation in range(len(facts)):
-            count, fact = counts[situation] >> shift & mask, facts[situation]
-            for side in range(SIDES):
-                sums[fact, code, side] += count * np.int64(cells[situation, code, side])
+    """Add the cells to `sums[fact]`, each situation's as often as these bits of its count say."""
+    for first in range(0, len(facts), _TILE):
+        for code in range(cells.shape[1]):
+            for situation in range(u64(first), u64(min(first + _TILE, len(facts)))):
+                count, fact = counts[situation] >> shift & mask, facts[situation]
+                for side in range(SIDES):
+                    sums[fact, code, side] += count * np.int64(cells[situation, code, side])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from banco.kinds.table.poker.alphabet import Alphabet, Symbols
 from banco.kinds.table.poker.codes import Coder
-from banco.kinds.table.poker.layers import Block, Layer
+from banco.kinds.table.poker.layers import Block, SituationLayer
 from banco.kinds.table.poker.limits import require
 from banco.kinds.table.poker.looks import Look, Looks, Lot
 from banco.ranking.scale import Levels
@@ -32,7 +32,9 @@ class Survey:
 class Surveyor:
     """Makes some looks all over a layer, whose columns are hands of so many `cards` from the lots `own`."""
 
-    def __init__(self, looks: Looks, alphabet: Alphabet, layer: Layer, own: Collection[Lot], cards: int) -> None:
+    def __init__(
+        self, looks: Looks, alphabet: Alphabet, layer: SituationLayer, own: Collection[Lot], cards: int
+    ) -> None:
         self.coder, self._alphabet, self._layer, self._own, self._cards = Coder(looks), alphabet, layer, own, cards
         require(self.coder.span <= MOST_CODES)
         self._scales = {look: look.gauge.scale(alphabet.stands_for) for look in looks.each}
@@ -63,14 +65,14 @@ class Surveyor:
 
 
 @dataclass(frozen=True)
-class Facts:
+class NumberedFacts:
     """The codes that a layer has, numbered from 0."""
 
     of_situation: NDArray[np.uint16]
     examples: list[Example]
 
     @classmethod
-    def renumbered(cls, codes: NDArray[np.uint16], examples: Mapping[int, Example]) -> "Facts":
+    def renumbered(cls, codes: NDArray[np.uint16], examples: Mapping[int, Example]) -> "NumberedFacts":
         met = sorted(examples)
         if met[-1] >= len(met):
             codes = np.searchsorted(met, np.arange(met[-1] + 1)).astype(np.uint16)[codes]

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from banco.jit import kernel
 from banco.kinds.table.poker.alphabet import Symbols
-from banco.kinds.table.poker.growth import Layers, Renamings
-from banco.kinds.table.poker.layers import Layer
+from banco.kinds.table.poker.forms import Renamings
+from banco.kinds.table.poker.growth import Layers
+from banco.kinds.table.poker.layers import SituationLayer
 from banco.kinds.table.poker.links import Indexes, Links
 from banco.kinds.table.poker.orbits import Numbers
 from banco.ranking.scale import Cards
@@ -79,10 +80,10 @@ class Finder:
         onward = (links.lines << _TURN_BITS | links.renamings).astype(np.uint32)
         return _Step(links.parent.orbits_of, self._letters(links.parent), onward) if links.child.owners else None
 
-    def _letters(self, layer: Layer) -> Symbols:
+    def _letters(self, layer: SituationLayer) -> Symbols:
         return np.ascontiguousarray([orbits.letters[self._symbols] for orbits in layer.orbits])
 
-    def _columns(self, layer: Layer) -> _Columns:
+    def _columns(self, layer: SituationLayer) -> _Columns:
         size = layer.inner_cards
         terms = np.zeros((len(layer.orbits), size, max(len(orbits.symbols) for orbits in layer.orbits)), np.int64)
         for some, orbits in zip(terms, layer.orbits, strict=True):

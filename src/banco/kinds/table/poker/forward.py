@@ -1,14 +1,13 @@
 """The pass from the start of a round to its end, which counts the deals under a policy.
 
-The last layer is by far the largest, so states pass through it one at a time.
+The last layer is by far the largest, so states pass through it one at a time, and span by span.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from banco import progress
 from banco.kinds.table.poker.layers import SMALL_LAYER, in_spans
@@ -19,20 +18,30 @@ from banco.kinds.table.solution import Ending
 
 Arrivals = Iterable[tuple[int, Numbers]]  # states, each with the deals so far that reach each situation in it
 
+_EVERYWHERE = slice(None)
+
 
 def count_rounds(workings: Workings, policy: Policy) -> Counter[Ending]:
     """The deals that end in each way."""
-    endings, found = workings.endings(), Counter[Ending]()
-    with progress.track("Counting the rounds", len(endings)) as advance:
-        settled: set[int] = set()
-        for state, counts in arrivals_at(workings, policy, len(workings.plan.forks)):
-            for cells, tallies in zip(endings[state], workings.ends.tally(counts), strict=True):
-                for ending, rounds in zip(cells, tallies, strict=True):
-                    if rounds:
-                        assert ending is not None
-                        found[ending] += rounds
-            advance(state not in settled)
-            settled.add(state)
+    endings, depths, found = workings.endings(), workings.depths, Counter[Ending]()
+    first = depths.index(depths[-1])  # of the stops in the last layer
+
+    def count(state: int, counts: Numbers, span: slice) -> Counter[Ending]:
+        arrivals: Arrivals = [(state, counts[span])]
+        for stop in range(first, len(workings.plan.forks)):
+            arrivals = merged(_moved(workings, policy, stop, arrivals, span)).items()
+        ended = Counter[Ending]()
+        for last, some in arrivals:
+            for (fact, cell), rounds in workings.ends.tally(some, span).items():
+                ended[endings[last][fact][cell]] += rounds
+        return ended
+
+    with progress.track("Counting the rounds", len(workings.plan.states[first])) as advance:
+        for state, counts in arrivals_at(workings, policy, first):
+            for ended in in_spans(partial(count, state, counts), len(counts)):
+                found.update(ended)
+            del counts  # before the next are made
+            advance(1)
     return found
 
 
@@ -41,7 +50,7 @@ def arrivals_at(workings: Workings, policy: Policy, stop: int) -> Arrivals:
     if stop == 0:
         arrivals: Arrivals = [(0, np.ones(1, np.int64))]
     else:
-        arrivals = _moved(workings, policy, stop - 1, arrivals_at(workings, policy, stop - 1))
+        arrivals = _moved(workings, policy, stop - 1, arrivals_at(workings, policy, stop - 1), _EVERYWHERE)
     depth, further = [0, *workings.depths][stop : stop + 2]
     if further > depth or further < workings.depths[-1] or workings.layers[further].size <= SMALL_LAYER:
         arrivals = merged(arrivals).items()
@@ -61,20 +70,16 @@ def _dealt(workings: Workings, counts: Numbers, depth: int, further: int) -> Num
     return counts
 
 
-def _moved(workings: Workings, policy: Policy, stop: int, arrivals: Arrivals) -> Iterator[tuple[int, Numbers]]:
+def _moved(
+    workings: Workings, policy: Policy, stop: int, arrivals: Arrivals, span: slice
+) -> Iterator[tuple[int, Numbers]]:
+    """The counts are of this span of situations."""
     fork = workings.plan.forks[stop]
     for state, counts in arrivals:
-        after = fork.after(state, policy.get((stop, state)))
+        after = fork.after(state, policy.get((stop, state)), span)
         if len(after) == 1:
             yield int(after[0]), counts
             continue
-        for following in sorted(set(fork.onward[state].flat) - {CLOSED}):
-            if (some := _only_where(counts, after, following)) is not None:
-                yield int(following), some
-
-
-def _only_where(counts: Numbers, after: NDArray[Any], state: int) -> Numbers | None:
-    """The counts of the situations that lead to this state, if there are any."""
-    some = np.empty_like(counts)
-    found = in_spans(lambda span: np.multiply(counts[span], after[span] == state, out=some[span]).any(), len(some))
-    return some if any(found) else None
+        for following in sorted(set(fork.onward[state].ravel().tolist()) - {CLOSED}):
+            if (some := counts * (after == following)).any():
+                yield following, some

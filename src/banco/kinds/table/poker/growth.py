@@ -1,27 +1,26 @@
 """A game's layers, each grown from the one before by one more card."""
 
+import math
 import threading
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numba import uint16 as u16
-from numpy.typing import NDArray
 
-from banco import seeds
 from banco.cards.deck import Deck
-from banco.cores import side_by_side
-from banco.jit import kernel
 from banco.kinds.table.poker.alphabet import Alphabet, Symbols
-from banco.kinds.table.poker.layers import Layer
+from banco.kinds.table.poker.forms import Renamings, form_layer
+from banco.kinds.table.poker.layers import SituationLayer
 from banco.kinds.table.poker.limits import Budget, require
 from banco.kinds.table.poker.links import Links
 from banco.kinds.table.poker.looks import Lot
-from banco.kinds.table.poker.orbits import Numbers, Orbits
-from banco.kinds.table.poker.shape import Shape, grouped
+from banco.kinds.table.poker.orbits import Numbers
+from banco.kinds.table.poker.shape import Shape
+from banco.ranking.multisets import count_multisets
 
-_BATCH = 2**15  # hands that are given their form in one call
-
-Renamings = NDArray[np.uint8]
+MOST_CARDS = 30  # that a counter of the alphabet's holds
+MOST_SITUATIONS, MOST_LINES = 2**31, 2**26  # that the arrays' types can number
+_EDGE_NANOSECONDS, _EDGE_BYTES, _SITUATION_BYTES = 300, 60, 20
 
 
 class Layers:
@@ -29,11 +28,13 @@ class Layers:
 
     def __init__(self, shape: Shape, deck: Deck, budget: Budget) -> None:
         self.shape, self.alphabet, self._budget = shape, Alphabet(shape, deck), budget
+        require(len(shape.cards) <= MOST_CARDS)
+        self._by_ranks = [_by_ranks(shape, deck, depth) for depth in range(len(shape.cards) + 1)]
         self._layers = [self._layer(0, np.zeros((1, 0), np.int16), ())[0]]
         self._links: list[Links] = []
         self._lock = threading.Lock()
 
-    def __getitem__(self, depth: int) -> Layer:
+    def __getitem__(self, depth: int) -> SituationLayer:
         with self._lock:
             while len(self._layers) <= depth:
                 self._grow()
@@ -48,7 +49,7 @@ class Layers:
         depth, parent = len(self._layers), self._layers[-1]
         lot = self.shape.cards[depth - 1]
         shape = len(parent.outers), max(len(orbits.symbols) for orbits in parent.orbits)
-        self._budget.spend(300 * shape[0] * shape[1], 100 * shape[0] * shape[1])
+        self._budget.spend(_EDGE_NANOSECONDS * math.prod(shape), _EDGE_BYTES * math.prod(shape))
         left, cards = np.zeros(shape, np.int32), np.zeros(shape, np.int16)
         for block in parent.whole_blocks():
             letters = slice(len(block.orbits.symbols))
@@ -64,77 +65,22 @@ class Layers:
         self._links.append(Links(self.alphabet, parent, child, left, lines, renamings))
         self._layers.append(child)
 
-    def _layer(self, depth: int, hands: Symbols, owners: Sequence[Lot]) -> tuple[Layer, Numbers, Renamings]:
-        """The layer that these outer hands make, the line of each, and the renaming that takes it there."""
-        alphabet, looks, symbols = self.alphabet, self.shape.pending(depth), len(self.alphabet)
-        require(symbols ** len(owners) < 2**63)
-        groups = grouped(owners, lambda lot: tuple(lot in look.lots for look in looks))
-        group_of = np.array([[lot in group for group in groups].index(True) for lot in owners], np.int64)
-        # Any weights give right answers. These give alike hands one form, and make the longest suit the first.
-        noise = np.frombuffer(seeds.stream(0, "forms", 0, 4 * len(groups) * symbols), "<u4").reshape(-1, symbols)
-        weights = np.ascontiguousarray((noise + (alphabet.marks << 40))[:, alphabet.renamed.T])
-
-        def formed(some: Symbols) -> tuple[Numbers, Renamings]:
-            blurred = alphabet.blurred[alphabet.live(some, owners, looks)[:, None], some]
-            keys, renamings = np.zeros(len(some), np.int64), np.zeros(len(some), np.uint8)
-            _find_forms(blurred, group_of, weights, alphabet.renamed, keys, renamings)
-            return keys, renamings
-
-        parts = side_by_side(formed, (hands[start : start + _BATCH] for start in range(0, len(hands), _BATCH)))
-        keys, renamings = (np.concatenate(part) for part in zip(*parts, strict=True))
-        forms, form_of = np.unique(keys, return_inverse=True)
-        outers = (forms[:, None] // symbols ** np.arange(len(owners))[::-1] % symbols).astype(np.int16)
-        owners = tuple(group[0] for group in groups for _ in group)
-        orbits, orbits_of = self._orbits(depth, outers, owners, np.sort(group_of))
-        order = np.argsort(orbits_of, kind="stable")
-        layer = Layer(outers[order], owners, self.shape.inner_cards(depth), orbits, orbits_of[order].astype(np.int32))
-        require(layer.size < 2**31 and len(outers) < 2**26)
-        return layer, np.argsort(order)[form_of], renamings
-
-    def _orbits(
-        self, depth: int, outers: Symbols, owners: Sequence[Lot], group_of: Numbers
-    ) -> tuple[list[Orbits], Numbers]:
-        """An outer hand's orbits depend on what it leaves live, and on the renamings that leave it as it is."""
-        alphabet, shape, renamings = self.alphabet, self.shape, range(len(self.alphabet.renamed))
-        size = max(shape.inner_cards(depth), shape.bank_cards if depth == len(shape.cards) else 0)
-        traits = alphabet.live(outers, owners, shape.pending(depth)) << len(renamings) | 1
-        apart = (group_of * len(alphabet)).astype(np.int32)
-        for renaming in renamings[1:] if size else ():
-            kept = (np.sort(alphabet.renamed[renaming].take(outers) + apart, axis=1) == outers + apart).all(axis=1)
-            traits[kept] |= 1 << renaming
-        distinct, orbits_of = np.unique(traits, return_inverse=True)
-        return [
-            Orbits(
-                alphabet, trait >> len(renamings), [one for one in renamings if trait >> one & 1], size, self._budget
-            )
-            for trait in distinct.tolist()
-        ], orbits_of
+    def _layer(self, depth: int, hands: Symbols, owners: Sequence[Lot]) -> tuple[SituationLayer, Numbers, Renamings]:
+        layer, lines, renamings = form_layer(self.shape, self.alphabet, depth, hands, owners, self._budget)
+        require(layer.size < MOST_SITUATIONS and len(layer.outers) < MOST_LINES)
+        # So that a refusal comes early: later layers grow at least half as fast as they would if suits did not matter.
+        (outer, inner), later = self._by_ranks[depth], self._by_ranks[depth:]
+        situations = layer.size * max(map(math.prod, later)) // (2 * outer * inner)
+        parents = len(layer.outers) * max((some for some, _ in later[:-1]), default=0) // (2 * outer)
+        room = _SITUATION_BYTES * situations + _EDGE_BYTES * parents * len(layer.orbits[0].symbols)
+        require(situations < MOST_SITUATIONS and self._budget.has_room(room))
+        return layer, lines, renamings
 
 
-@kernel
-def _find_forms(
-    hands: Symbols, group_of: Numbers, weights: Numbers, renamed: Symbols, keys: Numbers, renamings: Renamings
-) -> None:
-    """Give each hand the renaming under which it weighs least, by `weights[group, symbol, renaming]`.
-
-    Its key has the renamed symbols as digits: group by group, and ascending within each.
-    """
-    symbols, size = renamed.shape[1], hands.shape[1]
-    totals, form = np.zeros(len(renamed), np.int64), np.zeros(size, np.int64)
-    for hand in range(len(hands)):
-        totals[:] = 0
-        for place in range(size):
-            group, symbol = u16(group_of[place]), u16(hands[hand, place])
-            for renaming in range(len(totals)):
-                totals[renaming] += weights[group, symbol, renaming]
-        least = 2**62
-        for renaming in range(len(totals)):
-            least = min(least, totals[renaming] << 8 | renaming)
-        renamings[hand] = least & 255
-        for place in range(size):
-            rising = group_of[place] << 16 | renamed[least & 255, u16(hands[hand, place])]
-            for lower in range(place):
-                form[lower], rising = min(form[lower], rising), max(form[lower], rising)
-            form[place] = rising
-        for place in range(size):
-            keys[hand] = keys[hand] * symbols + (form[place] & 0xFFFF)
+def _by_ranks(shape: Shape, deck: Deck, depth: int) -> tuple[int, int]:
+    """How many outer hands, and how many inner ones, have different ranks."""
+    counts = Counter(face // len(deck.suits) for face in deck.pile())
+    groups = shape.outer_groups([lot for lot in shape.cards[:depth] if lot not in shape.inner], depth)
+    sizes = [*map(len, groups), shape.inner_cards(depth)]
+    *outer, inner = (count_multisets([*counts.values()], size) for size in sizes)
+    return math.prod(outer), inner

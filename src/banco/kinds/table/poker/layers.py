@@ -19,7 +19,7 @@ from banco.kinds.table.poker.looks import Lot
 from banco.kinds.table.poker.orbits import Orbits
 
 BLOCK = 2**17  # situations that are worked on at a time
-SPAN = 2**18  # the same, where the work on each is slight
+SPAN = 2**16  # the same, where the work on each is slight
 SMALL_LAYER = 2**21  # A larger last layer has its arrays made one at a time, to save memory.
 
 
@@ -41,7 +41,7 @@ class Block:
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class SituationLayer:
     outers: Symbols  # [line, place]
     owners: tuple[Lot, ...]  # [place]: the card's lot, or another that no later reading tells from it
     inner_cards: int

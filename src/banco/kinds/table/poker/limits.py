@@ -24,3 +24,6 @@ class Budget:
         self._seconds -= nanoseconds / 1e9
         self._bytes -= kept_bytes
         require(self._seconds >= 0 and self._bytes >= 0)
+
+    def has_room(self, more_bytes: int) -> bool:
+        return more_bytes <= self._bytes

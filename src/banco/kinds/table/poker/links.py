@@ -14,7 +14,7 @@ from banco import progress
 from banco.cores import side_by_side
 from banco.jit import kernel
 from banco.kinds.table.poker.alphabet import Alphabet
-from banco.kinds.table.poker.layers import Layer
+from banco.kinds.table.poker.layers import SituationLayer
 from banco.kinds.table.poker.orbits import Numbers, Orbits
 
 Indexes = NDArray[np.int32]
@@ -35,8 +35,8 @@ class Edges:
 @dataclass(frozen=True, eq=False)
 class Links:
     alphabet: Alphabet
-    parent: Layer
-    child: Layer
+    parent: SituationLayer
+    child: SituationLayer
     # [parent's line, letter]: the cards beside the outer hand, the child's line, and the renaming on the way there.
     left: Indexes
     lines: Indexes

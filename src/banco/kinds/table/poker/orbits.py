@@ -9,13 +9,14 @@ from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco import progress
-from banco.jit import kernel
+from banco.jit import inlined, kernel
 from banco.kinds.table.poker.alphabet import Alphabet, Symbols
 from banco.kinds.table.poker.limits import Budget, require
 from banco.ranking.multisets import count_multisets, numbering
-from banco.simulation import lanes
+from banco.simulation.lanes import sort
 
 _BATCH = 2**12  # hands that are extended in one call
+_CACHED = 2**23  # numbers: a larger table is slower, as it does not stay in the processor's cache
 
 Numbers = NDArray[np.int64]
 
@@ -38,7 +39,7 @@ class Orbits:
         numbers = sum(comb(letters, n) for n in range(size + 1)) if distinct else comb(letters + size, size)
         require(numbers < 2**31)
         hands = count_multisets(self.counts.tolist(), size)
-        budget.spend(60 * hands, 4 * numbers + 2 * size * hands / len(renamed))
+        budget.spend(hands * (40 if numbers < _CACHED else 150), 4 * numbers + 2 * size * hands / len(renamed))
         self.terms = (_set_numbering if distinct else numbering)(letters, size).reshape(size, letters)
         self.places = np.zeros(numbers, np.int32)  # [number of a hand]
         self.firsts = [0, 1]  # [cards]: the place of the first hand of that size
@@ -58,7 +59,7 @@ class Orbits:
     def columns(self, hands: Symbols) -> NDArray[np.int32]:
         """Where each of `hands[card, hand]` stands among the orbits of its size; anywhere, if it cannot be dealt."""
         letters, numbers = np.ascontiguousarray(self.letters.take(hands)), np.zeros(hands.shape[1], np.int64)
-        lanes.sort(letters)
+        sort(letters)
         for terms, cards in zip(self.terms, letters, strict=False):
             numbers += terms.take(cards)
         columns = self.places.take(numbers, mode="clip") - np.int32(self.firsts[len(hands)])
@@ -113,29 +114,41 @@ def _new_orbits(
 
     A hand that has no place yet goes into `longer`, and all that `renamed[renaming, letter]` makes of it get its place.
     """
-    found, image = 0, np.zeros(cards + 1, np.int16)
+    found, images = 0, np.zeros((cards + 1, len(renamed)), np.int16)
+    numbers, known = np.zeros(len(renamed), np.int64), np.zeros(len(counts), np.int64)
     for hand in range(len(hands)):
+        # Each look-up may wait long for memory, so all are begun before any is needed.
         for letter in range(len(counts)):
-            copies = 0
-            for card in range(cards):
-                copies += hands[hand, card] == letter
-            if copies >= counts[letter]:
+            known[letter] = _number_with(hands[hand], cards, letter, counts[letter], terms)
+        waiting = 0
+        for letter in range(len(counts)):
+            waiting += (places[u64(known[letter])] == 0) & (known[letter] != 0)
+        for letter in range(len(counts) if waiting else 0):
+            if not known[letter] or places[u64(known[letter])]:
                 continue
-            for renaming in range(len(renamed)):
-                for card in range(cards + 1):
-                    rising = renamed[renaming, u16(hands[hand, card] if card < cards else letter)]
-                    for place in range(card):
-                        image[place], rising = min(image[place], rising), max(image[place], rising)
-                    image[card] = rising
-                number = u64(0)
-                for place in range(cards + 1):
-                    number += u64(terms[place, u16(image[place])])
-                if not places[number]:
-                    places[number] = first_place + found
-                    members[found] += 1
-                    for place in range(cards + 1 if renaming == 0 else 0):
-                        longer[found, place] = image[place]
-                elif renaming == 0:
-                    break
-            found += members[found] > 0
+            for card in range(cards + 1):
+                added = u16(hands[hand, card] if card < cards else letter)
+                for renaming in range(len(renamed)):
+                    images[card, renaming] = renamed[renaming, added]
+            sort(images)
+            numbers[:] = 0
+            for card in range(cards + 1):
+                longer[found, card] = images[card, 0]
+                for renaming in range(len(renamed)):
+                    numbers[renaming] += terms[card, u16(images[card, renaming])]
+            keeping = 0
+            for number in numbers:
+                places[u64(number)], keeping = first_place + found, keeping + (number == numbers[0])
+            members[found], found = len(renamed) // keeping, found + 1
     return found
+
+
+@inlined
+def _number_with(hand: Symbols, cards: int, letter: int, copies: int, terms: Numbers) -> int:
+    """Of the hand's first `cards` and one more letter; 0 if the deck has too few `copies` of that."""
+    number, place = 0, 0
+    for card in range(cards):
+        above = hand[card] > letter
+        number += terms[u64(card + above), u16(hand[card])]
+        place, copies = place + 1 - above, copies - (hand[card] == letter)
+    return number + terms[u64(place), letter] if copies > 0 else 0

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from banco.cores import side_by_side
 from banco.kinds.table.language.terms import Reading
 from banco.kinds.table.poker.codes import StandIn
-from banco.kinds.table.poker.facts import Example, Facts, Surveyor
+from banco.kinds.table.poker.facts import Example, NumberedFacts, Surveyor
 from banco.kinds.table.poker.growth import Layers
 from banco.kinds.table.poker.limits import require
 from banco.kinds.table.poker.shape import Stop
@@ -53,13 +53,17 @@ class Fork:
             return int(onward[-1])
         return int(onward[[move.name for move in self.moves].index(next(made))])
 
-    def after(self, state: int, chosen: NDArray[np.uint8] | None) -> NDArray[np.signedinteger[Any]]:
-        """The next state in each situation, or just one if that is the same in all."""
-        onward = self.onward[state].astype(np.min_scalar_type(-self.onward.max() - 1))
-        if chosen is not None:
-            return np.asarray(onward[0].take(chosen) if self.facts is None else onward[self.facts, chosen])
-        only = onward.max(axis=1)
-        return np.asarray(only[:1] if self.facts is None or (only == only[0]).all() else only[self.facts])
+    def after(
+        self, state: int, chosen: NDArray[np.uint8] | None, span: slice = slice(None)
+    ) -> NDArray[np.signedinteger[Any]]:
+        """The next state in each situation of the span, or just one if that is the same in all."""
+        onward = self.onward[state].astype(np.min_scalar_type(-self.onward[state].max() - 1))
+        if chosen is None:
+            only = onward.max(axis=1)
+            return np.asarray(only[:1] if self.facts is None or (only == only[0]).all() else only[self.facts[span]])
+        return np.asarray(
+            onward[0].take(chosen[span]) if self.facts is None else onward[self.facts[span], chosen[span]]
+        )
 
 
 class Plan:
@@ -116,5 +120,5 @@ class Plan:
         for survey in side_by_side(surveyor.survey, layer.blocks()):
             codes.append(survey.codes.ravel())
             examples |= survey.examples
-        facts = Facts.renumbered(np.concatenate(codes), examples)
+        facts = NumberedFacts.renumbered(np.concatenate(codes), examples)
         return facts.of_situation, [surveyor.coder.values(example) for example in facts.examples]

@@ -65,6 +65,11 @@ class Shape:
         """The looks that are made with so many cards dealt, or later."""
         return [*(look for stop in self.stops if stop.depth >= depth for look in stop.looks.each), *self._last]
 
+    def outer_groups(self, lots: Iterable[Lot], depth: int) -> list[list[Lot]]:
+        """These lots, in groups that no look tells apart from this depth on."""
+        looks = self.pending(depth)
+        return grouped(lots, lambda lot: tuple(lot in look.lots for look in looks))
+
     def inner_cards(self, depth: int) -> int:
         return sum(lot in self.inner for lot in self.cards[:depth])
 

@@ -27,7 +27,7 @@ class Workings:
         self.layers, self.plan, self.ends = layers, plan, Ends(layers, budget)
         self._shape, self._rules = layers.shape, layers.shape.rules
         self.depths = [*(fork.depth for fork in plan.forks), len(self._shape.cards)]  # [stop], and then the end's
-        self._endings: list[list[list[Ending | None]]] = []
+        self._endings: list[list[list[Ending]]] = []
         self._main = [wager for wager in self._rules.wagers if not wager.side]
         amounts = {amount for state in plan.states[-1] for _, amount in state.bets}
         nets = [amount * pay for amount in amounts for wager in self._main for pay in wager.pays.values()]
@@ -43,7 +43,8 @@ class Workings:
             live = sum(not state.folded for state in states)
             steps = sum(layers.links(at).steps for at in range(depth, further))
             budget.spend(live * (3 * steps + 20 * layers[further].size), 8 * live * layers[depth].size)
-        budget.spend(0, 32 * layers[self.depths[-1]].size)
+        last = layers[self.depths[-1]].size
+        budget.spend(0, last * (4 + sum(self.depths[stop] == self.depths[-1] for stop, _ in plan.choices())))
 
     def deals(self, depth: int) -> int:
         """How many complete a situation of this depth, which is between two lots."""
@@ -57,12 +58,12 @@ class Workings:
         cards = self._shape.cards
         return cards[: depth + 1].count(cards[depth]), cards[depth:].count(cards[depth])
 
-    def endings(self) -> list[list[list[Ending | None]]]:
-        """[state][fact][cell]; None where a cell is always empty. The bank's hands are counted on the way."""
+    def endings(self) -> list[list[list[Ending]]]:
+        """[state][fact][cell]; nothing where a cell is always empty. The bank's hands are counted on the way."""
         if not self._endings:
             readings = self.ends.count()
             self._endings = [
-                [[None if cell is None else self.plan.ending(state, cell) for cell in cells] for cells in readings]
+                [[() if cell is None else self.plan.ending(state, cell) for cell in cells] for cells in readings]
                 for state in self.plan.states[-1]
             ]
         return self._endings

@@ -13,7 +13,7 @@ _SCATTER = 0x61C8864680B583EB  # 2^64 over the golden ratio squared: its multipl
 _CODE, _NET, _ROUNDS = 0, 1, 2  # of a slot
 
 
-class Ledger:
+class CodeBook:
     def __init__(self) -> None:
         self._slots, self._used = np.full((64, 3), _EMPTY), 0
 
