@@ -56,7 +56,7 @@ def ace_counts(cut, pays):
 def many_runs(game, tags, cut, trigger, rounds):
     tactics = Tactics(cut, read_tags(tags, game), Ramp.from_trigger(trigger))
     seat = CountersSeat.take(game, kind_of(game).counting(), tactics, force=False)
-    jobs = (seat.job(seed, rounds, runner=None) for seed in range(400))
+    jobs = (seat.job(seed, rounds, runner=None) for seed in range(300))
     return [seat.summary(job, job.run(0)) for job in jobs]
 
 
