@@ -5,6 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
+
 from banco import progress
 from banco.cards.deck import Deck
 from banco.kinds.table.general.solver import GeneralSolution
@@ -12,14 +14,14 @@ from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.rules import Choose, TableRules
 from banco.kinds.table.solution import Solution
+from banco.kinds.table.strategy.cases import CaseTable
 from banco.kinds.table.strategy.course import Course, Followed
 from banco.kinds.table.strategy.graph_course import GraphCourse
 from banco.kinds.table.strategy.guides import Grid, Guide, RankedList
 from banco.kinds.table.strategy.poker_course import PokerCourse
 from banco.kinds.table.strategy.results import MoveLine, StepChart, StepCharts
-from banco.kinds.table.strategy.search import shortest_list
+from banco.kinds.table.strategy.search import DEAR, shortest_list
 from banco.kinds.table.strategy.sights import Sight, Weighed
-from banco.kinds.table.strategy.tallies import Tallies
 from banco.kinds.table.strategy.vocabulary import Vocabulary
 from banco.present.figures import plural
 from banco.present.words import listed
@@ -59,10 +61,18 @@ def strategy(game: Game, solution: Solution, rules: TableRules, deck: Deck) -> S
 
 def _guide(rules: TableRules, step: Choose, vocabulary: Vocabulary, samples: Sequence[Weighed]) -> Guide:
     always_offered = all(move.when == ALWAYS for move in step.moves)
-    if vocabulary.hands and always_offered and (grid := Grid.best(vocabulary.hands[0], samples)):
+    grid = Grid.best(vocabulary.hands[0], samples) if vocabulary.hands and always_offered else None
+    unit = _smallest_bet(rules)
+    if grid and _loss(grid, samples) <= DEAR * unit:
         return grid
     with progress.track("Looking for a short list", None):
-        return shortest_list(Tallies(vocabulary.traits(), samples), step.moves, _smallest_bet(rules))
+        ranked = shortest_list(CaseTable(vocabulary.traits(), samples, step.moves), step.moves, unit)
+    # A grid cannot tell one suit from another, which some rules do.
+    return grid if grid and _loss(grid, samples) <= _loss(ranked, samples) + DEAR * unit else ranked
+
+
+def _loss(guide: Guide, samples: Sequence[Weighed]) -> float:
+    return sum(one.lost_by(guide.moves[guide.entries(one.sight, np.isfinite(one.losses))]) for one in samples)
 
 
 def _smallest_bet(rules: TableRules) -> float:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from banco.kinds.table.general.numbering import Numbers
+from banco.kinds.table.strategy.cases import CaseTable, Span
 from banco.kinds.table.strategy.sights import Floats
-from banco.kinds.table.strategy.tallies import Span, Tallies
 
 MOST_CLAUSES = 3
 BEAM = 4  # beginnings of a line that are followed up
@@ -22,7 +22,7 @@ class Fit(NamedTuple):
 
 
 class Fitter(NamedTuple):
-    tallies: Tallies
+    table: CaseTable
     cases: Numbers  # that come as far as the line, and are offered its move
     gains: Floats  # [case]
     price: float  # of an effort of 1
@@ -37,7 +37,7 @@ class Fitter(NamedTuple):
         while True:
             options = kept = [tuple(other for other in best.spans if other != span) for span in best.spans]
             for some in [*kept, best.spans] if len(best.spans) < MOST_CLAUSES else kept:
-                by_gain, _ = self.tallies.best_spans(self.tallies.within(some, self.cases), self.gains, self.price)
+                by_gain, _ = self.table.best_spans(self.table.within(some, self.cases), self.gains, self.price)
                 options = [*options, *_extended(some, by_gain)[:1]]
             if (better := max(map(self._valued, options), default=best)).worth <= best.worth + 1e-6 * self.price:
                 return best
@@ -50,20 +50,20 @@ class Fitter(NamedTuple):
         for more in reversed(range(MOST_CLAUSES)):
             longer, promises = dict[Spans, Numbers](), dict[Spans, float]()
             for spans, cases in beam.items():
-                by_gain, by_promise = self.tallies.best_spans(cases, self.gains, self.price)
+                by_gain, by_promise = self.table.best_spans(cases, self.gains, self.price)
                 for new in [*_extended(spans, by_gain)[:1], *_extended(spans, by_promise)[: BEAM if more else 0]]:
-                    longer[new] = self.tallies.within(set(new) - set(spans), cases)
+                    longer[new] = self.table.within(set(new) - set(spans), cases)
             for spans, cases in longer.items():
                 net, moved = (gains := self.gains.take(cases)).sum(), np.abs(gains).sum()
                 promises[spans] = (net + moved) ** 2 / moved if moved else 0
-                yield Fit(net - self.price * self.tallies.effort(spans), spans)
+                yield Fit(net - self.price * self.table.effort(spans), spans)
             beam = {spans: longer[spans] for spans in sorted(longer, key=promises.__getitem__, reverse=True)[:BEAM]}
 
     def _valued(self, spans: Spans) -> Fit:
         if not spans and not self.bare:
             return Fit(-math.inf, spans)
-        gained = self.gains.take(self.tallies.within(spans, self.cases)).sum()
-        return Fit(gained - self.price * self.tallies.effort(spans), spans)
+        gained = self.gains.take(self.table.within(spans, self.cases)).sum()
+        return Fit(gained - self.price * self.table.effort(spans), spans)
 
 
 def _extended(spans: Spans, more: list[Span]) -> list[Spans]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import pairwise
+from itertools import islice
 
 import numpy as np
 
 from banco.kinds.table.strategy.hands import Showing
 from banco.kinds.table.strategy.sights import Sight, counted
-from banco.kinds.table.strategy.traits import AWKWARD, Trait, Values, Wording
+from banco.kinds.table.strategy.traits import AWKWARD, Measures, Trait, Wording
+from banco.ranking.picks import views
 from banco.ranking.ranking import Row
 
 _MOST_RANKS = 63  # that the bits of one number can hold
@@ -34,17 +35,19 @@ def suited_rows(hand: Showing) -> list[Row]:
 def draws(hand: Showing, where: str = "") -> Iterator[Trait]:
     if hand.most <= hand.cards:
         return
-    if row := flush_row(hand):
-        yield Trait(partial(to_flush, hand, row), cards_to(row, where), legend=_DRAW, capping=AWKWARD)
+    for row in hand.ranking.rows:
+        if (row.same or row.suits) and not (row.run or row.groups or row.cards or row.total) and row.wilds is None:
+            yield Trait(partial(_to_flush, hand, row), cards_to(row, where), legend=_DRAW, capping=AWKWARD)
     for row in hand.ranking.rows if len(hand.ranking.deck.ranks) <= _MOST_RANKS else ():
         if row.run and _plain(row) and row.same != "colour" and (runs := _runs(hand, row)):
             yield from _to_runs(hand, row, runs, where)
 
 
-def to_flush(hand: Showing, row: Row, sight: Sight) -> Values:
-    """The most cards of one suit, or 0 where the row can no longer be made."""
-    suits = sight.suits(hand.piles)
-    cards = np.max([counted(suits == suit) for suit in range(len(hand.ranking.deck.suits))], axis=0)
+def _to_flush(hand: Showing, row: Row, sight: Sight) -> Measures:
+    """The most cards of one suit or colour that the row allows, or 0 where it can no longer be made."""
+    deck, own = hand.ranking.deck, sight.of(hand.piles)
+    insides = (np.isin(np.arange(len(deck.counts)), list(view)) & ~np.array(deck.wild) for view in views(row, deck))
+    cards = np.max([np.zeros(len(sight), np.int8), *(counted(sight.pack.surely(one).take(own)) for one in insides)], 0)
     return _if_enough(cards + sight.wilds(hand.piles), hand, row, sight)
 
 
@@ -60,20 +63,17 @@ def cards_to(row: Row, where: str = "") -> Wording:
 
 
 def _to_runs(hand: Showing, row: Row, runs: list[int], where: str) -> Iterator[Trait]:
-    def held(sight: Sight) -> Values:
+    def held(sight: Sight) -> Measures:
         return sight.once((hand, row), lambda: _held(hand, row, runs, sight))
 
-    def nearest(sight: Sight) -> Values:
+    def nearest(sight: Sight) -> Measures:
         return _if_enough(held(sight).max(axis=(0, 1)), hand, row, sight)
 
-    def ways(cards: int, sight: Sight) -> Values:
-        found, shared = np.zeros(len(sight), np.int8), runs
-        for _ in range(min(row.size - cards + 1, len(runs))):
-            found += _held(hand, row, shared, sight).max(axis=(0, 1)) >= cards
-            shared = [one & other for one, other in pairwise(shared)]
-        return found
+    def ways(cards: int, sight: Sight) -> Measures:
+        overlaps = islice(_overlaps(runs), row.size - cards + 1)
+        return counted(np.array([_held(hand, row, some, sight).max(axis=(0, 1)) >= cards for some in overlaps]))
 
-    def completing(sight: Sight) -> Values:
+    def completing(sight: Sight) -> Measures:
         lacking = np.array(runs)[:, None] & ~_masks(hand, row, sight)[:, None]
         ranks = np.bitwise_or.reduce(np.where(held(sight) == row.size - 1, lacking, 0), axis=1)
         return np.asarray(np.bitwise_count(ranks).max(axis=0).clip(nearest(sight) >= row.size - 1, 2))
@@ -111,14 +111,14 @@ def _gaps(row: Row, cards: int, where: str) -> Wording:
     return words
 
 
-def _held(hand: Showing, row: Row, runs: list[int], sight: Sight) -> Values:
+def _held(hand: Showing, row: Row, runs: list[int], sight: Sight) -> Measures:
     """[suit, run, situation]: the cards that it has of each run. A row that ignores suits has one "suit"."""
     masks = _masks(hand, row, sight)
     cards = np.bitwise_count(masks[:, None] & np.array(runs)[:, None]).astype(np.int8) + sight.wilds(hand.piles)
     return _if_enough(cards, hand, row, sight)
 
 
-def _masks(hand: Showing, row: Row, sight: Sight) -> Values:
+def _masks(hand: Showing, row: Row, sight: Sight) -> Measures:
     """[suit, situation]: a bit for each rank held."""
     pack, suits = sight.pack, range(len(hand.ranking.deck.suits))
     bits = np.where(pack.wild, 0, 1 << pack.ranks.astype(np.int64))
@@ -126,13 +126,21 @@ def _masks(hand: Showing, row: Row, sight: Sight) -> Values:
     return sight.once((hand.piles, row.same), lambda: np.bitwise_or.reduce(each.take(sight.of(hand.piles), 1), axis=1))
 
 
-def _if_enough(cards: Values, hand: Showing, row: Row, sight: Sight) -> Values:
+def _if_enough(cards: Measures, hand: Showing, row: Row, sight: Sight) -> Measures:
     return np.where(cards >= row.size - hand.to_come(sight), np.minimum(cards, row.size), 0).astype(np.int8)
 
 
 def _runs(hand: Showing, row: Row) -> list[int]:
     runs = hand.ranking.deck.runs(row.size)
     return [sum(1 << rank for rank in run) for run in runs if row.ranks is None or row.ranks.issuperset(run)]
+
+
+def _overlaps(runs: list[int]) -> Iterator[list[int]]:
+    """The sets of ranks that are in one run, then those that two runs share, and so on."""
+    shared = {(run, place) for place, run in enumerate(runs)}  # each with the last of its runs
+    while shared:
+        yield sorted({ranks for ranks, _ in shared})
+        shared = {(ranks & runs[place], place) for ranks, last in shared for place in range(last + 1, len(runs))}
 
 
 def _plain(row: Row) -> bool:

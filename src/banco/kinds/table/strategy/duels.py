@@ -14,8 +14,8 @@ from banco.kinds.table.strategy.hands import Showing, made, piles_in_words, rank
 from banco.kinds.table.strategy.sights import Sight, counted
 from banco.kinds.table.strategy.traits import (
     AWKWARD,
+    Measures,
     Trait,
-    Values,
     Wording,
     counting,
     either,
@@ -49,19 +49,19 @@ def duel(mine: Showing, theirs: Showing) -> Iterator[Trait]:
 
 
 def _on_a_board(mine: Showing, hole: tuple[str, ...], board: tuple[str, ...]) -> Iterator[Trait]:
-    def overcards(sight: Sight) -> Values:
+    def overcards(sight: Sight) -> Measures:
         return counted(sight.ranks(hole) > sight.ranks(board).max(axis=0, initial=-1))
 
-    def undercards(sight: Sight) -> Values:
+    def undercards(sight: Sight) -> Measures:
         return counted(sight.ranks(hole) < sight.ranks(board).min(axis=0, initial=127))
 
-    def above_highest(sight: Sight) -> Values:
+    def above_highest(sight: Sight) -> Measures:
         return counted(sight.ranks(board) > sight.ranks(hole).max(axis=0, initial=-1))
 
-    def above_lowest(sight: Sight) -> Values:
+    def above_lowest(sight: Sight) -> Measures:
         return counted(sight.ranks(board) > sight.ranks(hole).min(axis=0, initial=127))
 
-    def pocket_pair(sight: Sight) -> Values:
+    def pocket_pair(sight: Sight) -> Measures:
         ranks = sight.ranks(hole)
         return np.asarray((ranks[:, None] == ranks).sum(axis=(0, 1), dtype=np.int16) > len(ranks))
 
@@ -93,7 +93,7 @@ def _rank_sum(mine: Showing, hole: tuple[str, ...]) -> Trait:
     worths = [f"{name} counts {worth}" for worth, name in enumerate(names, first) if name != str(worth)]
     legend = {"add up": f"{listed(worths, 'and')}."} if worths else {}
 
-    def measure(sight: Sight) -> Values:
+    def measure(sight: Sight) -> Measures:
         return np.asarray((sight.ranks(hole).astype(np.int64) + first).sum(axis=0))
 
     return Trait(measure, spanning(str, "hole cards add up to {}"), 1.5, legend)
@@ -104,14 +104,16 @@ def _board_alone(mine: Showing, board: Showing) -> Iterator[Trait]:
     words = either("hand improves on the board", "hand does not improve on the board")
     yield Trait(lambda sight: mine.rows(sight) > board.rows(sight), words, 0.9, {"improves on the board": meaning})
     yield from made(board, "board shows {}", 1.1, deepest=1)
-    yield from (replace(one, effort=one.effort + 0.2, capping=0.1) for one in draws(board, " on the board"))
+    legend = {"a draw on the board": "The bank's hidden cards count among those still to come."}
+    for trait in draws(board, " on the board"):
+        yield replace(trait, effort=trait.effort + 0.2, capping=0.1, legend={**trait.legend, **legend})
 
 
 def _against(mine: Showing, theirs: Showing, up: tuple[str, ...]) -> Iterator[Trait]:
-    def above(sight: Sight) -> Values:
+    def above(sight: Sight) -> Measures:
         return counted(sight.ranks(mine.piles) > sight.ranks(up).max(axis=0, initial=-1))
 
-    def leading(sight: Sight) -> Values:
+    def leading(sight: Sight) -> Measures:
         return np.asarray(np.sign(mine.leading_rank(sight) - sight.ranks(up).max(axis=0, initial=-1)) + 1)
 
     noun = "up card" if theirs.cards == 1 else "top up card"
@@ -130,11 +132,11 @@ def _against(mine: Showing, theirs: Showing, up: tuple[str, ...]) -> Iterator[Tr
     yield from (replace(trait, legend={**trait.legend, **legend}) for trait in traits)
 
 
-def _matches(some: tuple[str, ...], others: tuple[str, ...], sight: Sight) -> Values:
+def _matches(some: tuple[str, ...], others: tuple[str, ...], sight: Sight) -> Measures:
     return np.asarray((sight.ranks(some)[:, None] == sight.ranks(others)).any(axis=(0, 1)))
 
 
-def _flush_card(mine: Showing, cards: int, hole: tuple[str, ...], sight: Sight) -> Values:
+def _flush_card(mine: Showing, cards: int, hole: tuple[str, ...], sight: Sight) -> Measures:
     """The rank of the highest hole card in a suit of which the hand has so many cards, or -1."""
     suited = (sight.suits(hole)[:, None] == sight.suits(mine.piles)).sum(axis=1, dtype=np.int8) + sight.wilds(
         mine.piles
@@ -154,14 +156,11 @@ def _flush_card_words(mine: Showing, row: Row, cards: int) -> Wording:
     return words
 
 
-def _outs(mine: Showing, theirs: Showing, sight: Sight) -> Values:
+def _outs(mine: Showing, theirs: Showing, sight: Sight) -> Measures:
     """Situations come in runs that show the bank the same cards, so those are rated once with each further card."""
     shown, pack = sight.of(theirs.piles), sight.pack
     new = np.append(True, (shown[:, 1:] != shown[:, :-1]).any(axis=0))
-    cards = np.arange(len(pack.copies), dtype=np.int16)
-    hands = np.vstack([np.repeat(shown[:, new], len(cards), axis=1), np.tile(cards, np.count_nonzero(new))])
-    strengths = pack.strengths(theirs.ranking, hands).reshape(-1, len(cards))
-    outs = np.empty(len(sight), np.int64)
+    strengths, outs = pack.with_one_more(theirs.ranking, shown[:, new]), np.empty(len(sight), np.int64)
     seen = np.ascontiguousarray(sight.cards)
     _count_outs(strengths, np.cumsum(new) - 1, pack.copies, seen, sight.strengths(mine.reading), outs)
     return outs

@@ -67,7 +67,8 @@ class GraphCourse(Course):
         self._automaton, self._deck = solution.automaton, solution.automaton.deck
         self._readings = readings(self._rules.conditions)
         self._classes = Classes(self._deck, [told_apart(reading, self._deck) for reading in self._readings])
-        self._pack, self._guides = Pack(self._deck), dict[int, Guide]()
+        self._pack = Pack(self._deck, of_face=self._classes.faces[self._classes.of_face])
+        self._guides: dict[int, Guide] = {}
 
     def best_ev(self) -> Fraction:
         return self._passes.value(0)

@@ -11,7 +11,7 @@ from banco.kinds.table.language.plain import strength
 from banco.kinds.table.reading.lengths import certain_cards, most_cards
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.strategy.sights import Sight, counted
-from banco.kinds.table.strategy.traits import AWKWARD, Trait, Values, counting, rank_names, ranked, spanning
+from banco.kinds.table.strategy.traits import AWKWARD, Measures, Trait, counting, rank_names, ranked, spanning
 from banco.present.words import listed
 from banco.ranking.ranking import Ranking
 from banco.ranking.tiebreaks import key_span
@@ -50,10 +50,10 @@ class Showing:
     def ranking(self) -> Ranking:
         return self.reading.ranking
 
-    def rows(self, sight: Sight) -> Values:
+    def rows(self, sight: Sight) -> Measures:
         return sight.once(t.RowOf(self.reading), lambda: sight.strengths(self.reading) // key_span(self.ranking))
 
-    def leading_rank(self, sight: Sight) -> Values:
+    def leading_rank(self, sight: Sight) -> Measures:
         """The first that is compared within its row: for a pair, the pair's."""
         step = key_span(replace(self.ranking, compared=self.ranking.compared - 1))
         return np.asarray(sight.strengths(self.reading) % key_span(self.ranking) // step - 1)
@@ -104,7 +104,7 @@ def rank_of(piles: tuple[str, ...], ranking: Ranking, noun: str, lowest: bool = 
     """The highest card of some piles, or the lowest."""
     names = rank_names(ranking.deck)
 
-    def measure(sight: Sight) -> Values:
+    def measure(sight: Sight) -> Measures:
         ranks = sight.ranks(piles)
         return np.asarray(ranks.min(axis=0, initial=len(names) - 1) if lowest else ranks.max(axis=0, initial=0))
 
@@ -130,7 +130,7 @@ def high_cards(hand: Showing, rules: TableRules) -> Iterator[Trait]:
 
 
 def _from_ranks(hand: Showing, cuts: list[int], one: str, many: str, legend: dict[str, str]) -> Trait:
-    def measure(sight: Sight) -> Values:
+    def measure(sight: Sight) -> Measures:
         return np.asarray(sum(counted(sight.ranks(hand.piles) >= cut).astype(np.int16) for cut in cuts))
 
     return Trait(measure, counting(one, many), 1.1 if legend else 1.0, legend, AWKWARD / 2)

@@ -6,12 +6,12 @@ from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.rules import Choose
 from banco.kinds.table.strategy.results import StepChart, StepCharts
 from banco.present.document import Block, Cell, Note, Table, Tone, layout
-from banco.present.figures import percent, whole
+from banco.present.figures import fixed, percent, whole
 from banco.present.layouts.strategy import values
 from banco.present.titles import title
 
 _TONES: tuple[Tone, ...] = ("green", "blue", "yellow", "magenta")
-_COLUMNS = ("line", "with", "move", "rounds")
+_COLUMNS = ("line", "with", "move")
 _WIDEST_CELL = 2
 
 
@@ -19,14 +19,14 @@ _WIDEST_CELL = 2
 def _step_charts(result: StepCharts) -> Iterator[Block]:
     rules = result.game.rules
     yield from title(result.game, "make the move of the first line that fits")
-    yield Table(("step", *_COLUMNS), [[whole(c.step), *row] for c in result.chart for row in _rows(c, {})], use="csv")
+    yield Table(("step", *_COLUMNS, "probability"), [row for chart in result.chart for row in _csv(chart)], use="csv")
     for chart in result.chart:
         step: Choose = rules.steps[chart.step - 1]
         tones = _tones(step)
         if chart.grid:
             yield from _grid(chart, tones)
         else:
-            yield Table(_COLUMNS, _rows(chart, tones), chart.title, "people", minor=("rounds",))
+            yield _list(chart, tones, repeats=any(move.again for move in step.moves))
     if any(";" in line.when for chart in result.chart for line in chart.lines):
         yield Note("A line fits when all its parts do.")
     if any(move.when != ALWAYS for move in rules.moves):
@@ -37,11 +37,18 @@ def _step_charts(result: StepCharts) -> Iterator[Block]:
     yield from values(result, "strategy")
 
 
-def _rows(chart: StepChart, tones: dict[str, Tone]) -> list[list[Cell | str]]:
-    return [
-        [whole(number), line.when, Cell(line.move, tone=tones.get(line.move, "plain")), percent(line.probability, 3)]
-        for number, line in enumerate(chart.lines, 1)
-    ]
+def _csv(chart: StepChart) -> Iterator[list[Cell | str]]:
+    for number, line in enumerate(chart.lines, 1):
+        yield [whole(chart.step), whole(number), line.when, line.move, fixed(line.probability)]
+
+
+def _list(chart: StepChart, tones: dict[str, Tone], repeats: bool) -> Table:
+    rows: list[list[Cell | str]] = []
+    for number, line in enumerate(chart.lines, 1):
+        often = fixed(line.probability, 5) if repeats else percent(line.probability, 3)
+        rows.append([whole(number), line.when, Cell(line.move, tone=tones[line.move]), often])
+    last = "times a round" if repeats else "rounds"
+    return Table((*_COLUMNS, last), rows, chart.title, "people", minor=(last,))
 
 
 def _grid(chart: StepChart, tones: dict[str, Tone]) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from banco.cores import side_by_side
 from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.language.terms import Reading
 from banco.kinds.table.poker.backward import NOT_OFFERED, Backward
-from banco.kinds.table.poker.forward import arrivals_at, count_rounds, merged
+from banco.kinds.table.poker.forward import arrivals_at, merged
 from banco.kinds.table.poker.shape import grouped
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.strategy.course import MOST_SAMPLED, Course, Followed
@@ -43,9 +43,7 @@ class PokerCourse(Course):
         self._met: tuple[int, list[_Meeting]] | None = None
 
     def best_ev(self) -> Fraction:
-        workings = self._workings
-        nets = (workings.net(ending) * rounds for ending, rounds in count_rounds(workings, self._best).items())
-        return sum(nets) * workings.unit / workings.deals(0)
+        return self._backward.value()
 
     def readable(self, step: int) -> Collection[Reading]:
         return {look.reading for look in self._layers.shape.pending(self._workings.depths[self._stops[step]])}

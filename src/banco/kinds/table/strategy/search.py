@@ -11,10 +11,10 @@ from banco import progress
 from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.rules import Move
+from banco.kinds.table.strategy.cases import CaseTable
 from banco.kinds.table.strategy.clauses import Fitter, Spans
 from banco.kinds.table.strategy.guides import RankedList
 from banco.kinds.table.strategy.sights import Floats
-from banco.kinds.table.strategy.tallies import Tallies
 
 MOST_LINES = 15  # with the last, which takes all that is left
 SWAP_ROUNDS = 2
@@ -26,23 +26,26 @@ WORTHWHILE = 0.012
 NEGLIGIBLE, DEAR = 1e-4, 1e-3  # in units of the smallest bet
 
 
-class Line(NamedTuple):
+class DraftLine(NamedTuple):
     spans: Spans
     move: int
 
 
-def shortest_list(tallies: Tallies, moves: Sequence[Move], unit: float) -> RankedList:
+def shortest_list(table: CaseTable, moves: Sequence[Move], unit: float) -> RankedList:
     """It names the hands worth playing on, the boldest move first, and ends with a fold, a check or a stand."""
-    losses = tallies.losses / unit
+    losses = table.losses / unit
     order = sorted(range(len(moves)), key=lambda index: _boldness(moves[index]))
-    always = [index for index in order if moves[index].when == ALWAYS]
-    useful = [index for index in order if _needed(tallies, index)]
+    always = [index for index in order if index not in table.conditional]
+    useful = list(order)
+    for index in reversed(order):
+        if not _needed(table, index, useful):
+            useful.remove(index)
     fallback = next((index for index in always if index in useful), min(always, key=lambda i: losses[i].sum()))
     bolder = [index for index in useful if index != fallback]
-    search = _Search(tallies, losses, fallback, [fallback, *bolder])
-    starts = (search.grown(search.mended(_by_moves(tallies, losses, fallback, bolder, one))) for one in CAUTIONS)
-    lines = [*search.tidied(search.swapped(min(starts, key=search.burden))), Line((), fallback)]
-    clauses = tuple(tallies.clauses(line.spans) for line in lines)
+    search = _Search(table, losses, fallback, [fallback, *bolder])
+    starts = (search.grown(search.mended(_by_moves(table, losses, fallback, bolder, one))) for one in CAUTIONS)
+    lines = [*search.tidied(search.swapped(min(starts, key=search.burden))), DraftLine((), fallback)]
+    clauses = tuple(table.clauses(line.spans) for line in lines)
     return RankedList(clauses, np.array([line.move for line in lines], np.uint8))
 
 
@@ -50,20 +53,21 @@ def _boldness(move: Move) -> tuple[bool, bool, float, int]:
     return move.when != ALWAYS, not move.fold, float(sum(more for _, more in move.bets)), move.cards
 
 
-def _needed(tallies: Tallies, move: int) -> bool:
-    """Whether some case loses without it. Of moves that are always equal, none is."""
-    others = np.delete(np.where(tallies.offered, tallies.losses, np.inf), move, axis=0).min(axis=0, initial=np.inf)
-    return bool((tallies.offered[move] & (tallies.losses[move] < others)).any())
+def _needed(table: CaseTable, move: int, moves: list[int]) -> bool:
+    """Whether some case would lose if it had only the others."""
+    losses = np.where(table.offered, table.losses, np.inf)
+    others = losses[[other for other in moves if other != move]].min(axis=0, initial=np.inf)
+    return bool((table.offered[move] & (table.losses[move] < others)).any())
 
 
-def _by_moves(tallies: Tallies, losses: Floats, fallback: int, bolder: list[int], caution: float) -> list[Line]:
+def _by_moves(table: CaseTable, losses: Floats, fallback: int, bolder: list[int], caution: float) -> list[DraftLine]:
     """A first list. Each move in turn gets its lines, as if the meeker moves after it would be made without fault."""
-    lines, left = list[Line](), np.ones(losses.shape[1], np.bool_)
+    lines, left = list[DraftLine](), np.ones(losses.shape[1], np.bool_)
     for place, move in reversed(list(enumerate(bolder))):
         own = np.where(left, losses, 0)
-        own[fallback] = np.where(tallies.offered, own, np.inf)[[fallback, *bolder[:place]]].min(axis=0)
+        own[fallback] = np.where(table.offered, own, np.inf)[[fallback, *bolder[:place]]].min(axis=0)
         own[move] += (caution - 1) * np.maximum(own[move] - own[fallback], 0)
-        search = _Search(tallies, own, fallback, [move])
+        search = _Search(table, own, fallback, [move])
         for line in search.grown([], (MOST_LINES - 1 - len(lines)) // (place + 1)):
             left[search.fits(line)] = False
             lines.append(line)
@@ -71,20 +75,20 @@ def _by_moves(tallies: Tallies, losses: Floats, fallback: int, bolder: list[int]
 
 
 class _Search:
-    def __init__(self, tallies: Tallies, losses: Floats, fallback: int, moves: Sequence[int]) -> None:
+    def __init__(self, table: CaseTable, losses: Floats, fallback: int, moves: Sequence[int]) -> None:
         """`losses[move, case]`. Lines make one of the `moves`, and what no line takes gets the `fallback`."""
-        self._tallies, self._losses, self._fallback, self._moves = tallies, losses, fallback, moves
-        self._all = np.arange(len(tallies.chances))
-        self._fitting: dict[Line, Numbers] = {}
+        self._table, self._losses, self._fallback, self._moves = table, losses, fallback, moves
+        self._all = np.arange(len(table.chances))
+        self._fitting: dict[DraftLine, Numbers] = {}
 
-    def grown(self, lines: list[Line], most: int = MOST_LINES - 1) -> list[Line]:
+    def grown(self, lines: list[DraftLine], most: int = MOST_LINES - 1) -> list[DraftLine]:
         while len(lines) < most and (longer := self._with_one_more(lines)):
             if self.burden(longer := self.mended(longer)) >= self.burden(lines):
                 break
             lines = longer
         return lines
 
-    def swapped(self, lines: list[Line]) -> list[Line]:
+    def swapped(self, lines: list[DraftLine]) -> list[DraftLine]:
         """An early line may stand in the way of two better ones, so each is taken out in turn."""
         for _ in range(SWAP_ROUNDS):
             before = lines
@@ -96,31 +100,31 @@ class _Search:
                 break
         return lines
 
-    def mended(self, lines: list[Line]) -> list[Line]:
+    def mended(self, lines: list[DraftLine]) -> list[DraftLine]:
         """Each line with its best clauses, given the others, and without it if it no longer earns its place."""
         lines, price = list(lines), _price(self._followed(lines)[1])
         for index in reversed(range(len(lines))):
             line = lines.pop(index)
             fit = self._fitter(*self._followed(lines), index, line.move, price).refitted(line.spans)
             if fit.worth > self._effort(line.move) * price:
-                lines.insert(index, Line(fit.spans, line.move))
+                lines.insert(index, DraftLine(fit.spans, line.move))
         return lines
 
-    def tidied(self, lines: list[Line]) -> list[Line]:
+    def tidied(self, lines: list[DraftLine]) -> list[DraftLine]:
         """Neighbours with one move can stand in any order, so the simplest and commonest go first."""
         runs = list(accumulate((one.move != other.move for one, other in pairwise(lines)), initial=0))
 
         def place(index: int) -> tuple[int, int, float]:
-            return runs[index], len(lines[index].spans), -self._tallies.chances[self.fits(lines[index])].sum()
+            return runs[index], len(lines[index].spans), -self._table.chances[self.fits(lines[index])].sum()
 
         return [lines[index] for index in sorted(range(len(lines)), key=place)]
 
-    def fits(self, line: Line) -> Numbers:
+    def fits(self, line: DraftLine) -> Numbers:
         if line not in self._fitting:
-            self._fitting[line] = self._tallies.within(line.spans, np.flatnonzero(self._tallies.offered[line.move]))
+            self._fitting[line] = self._table.within(line.spans, np.flatnonzero(self._table.offered[line.move]))
         return self._fitting[line]
 
-    def _with_one_more(self, lines: list[Line]) -> list[Line] | None:
+    def _with_one_more(self, lines: list[DraftLine]) -> list[DraftLine] | None:
         places, losses = self._followed(lines)
         price, moves = _price(losses), [*(line.move for line in lines), self._fallback]
         best, found = 0.0, None
@@ -132,17 +136,20 @@ class _Search:
                     if np.maximum(fitter.gains[fitter.cases], 0).sum() > best + least:
                         fit = fitter.fresh()
                         if fit.worth > best + least:
-                            best, found = fit.worth - least, [*lines[:place], Line(fit.spans, move), *lines[place:]]
+                            best, found = (
+                                fit.worth - least,
+                                [*lines[:place], DraftLine(fit.spans, move), *lines[place:]],
+                            )
         return found
 
     def _fitter(self, places: Numbers, losses: Floats, place: int, move: int, price: float) -> Fitter:
         """For a line that goes in at this place of a list, where `places` and `losses` are that list's."""
         progress.check()
         gains = losses - self._losses[move]
-        cases = np.flatnonzero((places >= place) & self._tallies.offered[move] & (gains != 0))
-        return Fitter(self._tallies, cases, gains, price, bare=not self._tallies.offered[move].all())
+        cases = np.flatnonzero((places >= place) & self._table.offered[move] & (gains != 0))
+        return Fitter(self._table, cases, gains, price, bare=move in self._table.conditional)
 
-    def _followed(self, lines: list[Line]) -> tuple[Numbers, Floats]:
+    def _followed(self, lines: list[DraftLine]) -> tuple[Numbers, Floats]:
         """[case]: the line that takes it, and what it then loses."""
         places = np.full(len(self._all), len(lines))
         for index in reversed(range(len(lines))):
@@ -153,10 +160,10 @@ class _Search:
     def _effort(self, move: int) -> float:
         return LINE_EFFORT + (EXCEPTION_EFFORT if move == self._fallback else 0)
 
-    def burden(self, lines: list[Line]) -> float:
+    def burden(self, lines: list[DraftLine]) -> float:
         """What the search makes least: the effort, and the loss counted in efforts at `_price`."""
         loss = float(self._followed(lines)[1].sum()) + NEGLIGIBLE
-        effort = sum(self._effort(line.move) + self._tallies.effort(line.spans) for line in lines)
+        effort = sum(self._effort(line.move) + self._table.effort(line.spans) for line in lines)
         return effort + (math.log(min(loss, DEAR)) + max(loss - DEAR, 0) / DEAR) / WORTHWHILE
 
 

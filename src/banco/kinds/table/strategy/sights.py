@@ -26,8 +26,11 @@ Flags = NDArray[np.bool_]
 class Pack:
     """The cards as a solver numbers them. One may stand for several faces, such as a king whose suit cannot matter."""
 
-    def __init__(self, deck: Deck, stands_for: Flags | None = None, of_face: NDArray[np.int16] | None = None) -> None:
-        """`stands_for[card, face]`, with the cards in the order of their ranks. Without it, a card is a face."""
+    def __init__(self, deck: Deck, stands_for: Flags | None = None, of_face: NDArray[Any] | None = None) -> None:
+        """`stands_for[card, face]`, with the cards in the order of their ranks. Without it, a card is a face.
+
+        `of_face[face]` is the card that each face is dealt as.
+        """
         self._blurred = stands_for is not None
         self._stands_for = np.eye(len(deck.counts), dtype=np.bool_) if stands_for is None else stands_for
         self.faces: Numbers = self._stands_for.argmax(axis=1)  # one that each card stands for
@@ -39,9 +42,9 @@ class Pack:
         self.copies: Numbers = np.bincount(cards, deck.counts, len(self.faces)).astype(np.int64)
         self._raters, self._scales = Raters(), dict[Ranking, tuple[Scale, Numbers]]()
 
-    def least(self, by_face: Numbers) -> Numbers:
-        """[card]: the least of these among the faces that it stands for, and so what it is sure to be worth."""
-        return np.array([by_face[faces].min() for faces in self._stands_for])
+    def surely(self, faces: Flags) -> Flags:
+        """[card]: whether all that it stands for are among these."""
+        return np.asarray(~(self._stands_for @ ~faces))
 
     def strengths(self, ranking: Ranking, cards: Cards) -> Numbers:
         """Of the hands `cards[place, hand]`, as `Rater.strengths` gives them."""
@@ -52,6 +55,15 @@ class Pack:
             return self._raters.rate(HandOf((), ranking), self.faces[cards.T])
         sort(cards := np.array(cards, np.int16, order="C"))
         return known[1].take(known[0].levels(cards))
+
+    def with_one_more(self, ranking: Ranking, cards: Cards) -> Numbers:
+        """[hand, card]: the strength of `cards[place, hand]` with that card. It means nothing if none is left."""
+        more = np.arange(len(self.copies), dtype=np.int16)
+        left = self._blurred | ((cards[:, :, None] == more).sum(axis=0) < self.copies)  # a table rates any cards
+        hands, added = np.nonzero(left)
+        strengths = np.full(left.shape, np.iinfo(np.int64).min)
+        strengths[left] = self.strengths(ranking, np.vstack([cards.take(hands, axis=1), more.take(added)]))
+        return strengths
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +112,10 @@ class Weighed:
     sight: Sight
     chances: Floats  # [situation]
     losses: Floats  # [move, situation]: against the best move; infinite where it is not offered
+
+    def lost_by(self, moves: NDArray[np.uint8]) -> float:
+        """If `moves[situation]` are made."""
+        return float((self.chances * self.losses[moves, np.arange(len(moves))]).sum())
 
 
 def summed(places: NDArray[Any], amounts: NDArray[Any], length: int = 0) -> Floats:

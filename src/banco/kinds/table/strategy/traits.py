@@ -13,21 +13,21 @@ from banco.kinds.table.strategy.sights import Flags, Sight
 
 AWKWARD = 1.5  # the `capping` of a trait that players put the other way round
 
-Values = NDArray[Any]  # [situation]
+Measures = NDArray[Any]  # [situation]
 # The words for a trait's lowest and highest values allowed. None is no bound.
 Wording = Callable[[int | None, int | None], str]
 
 
 @dataclass(frozen=True, eq=False)
 class Trait:
-    measure: Callable[[Sight], Values]
+    measure: Callable[[Sight], Measures]
     words: Wording
     effort: float = 1.0  # of learning and using a clause on it, where a plain one takes 1
     legend: Mapping[str, str] = field(default_factory=dict)  # what its words mean
     # The added effort of an upper bound. "Pair or better" comes more naturally than "pair or worse".
     capping: float = 0.1
 
-    def of(self, sight: Sight) -> Values:
+    def of(self, sight: Sight) -> Measures:
         return sight.once(self, lambda: np.broadcast_to(self.measure(sight), len(sight)))
 
 

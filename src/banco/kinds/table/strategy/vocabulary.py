@@ -10,8 +10,8 @@ from banco.kinds.table.language import terms as t
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.strategy.draws import draws
 from banco.kinds.table.strategy.duels import duel
-from banco.kinds.table.strategy.figures import Figures
 from banco.kinds.table.strategy.hands import Showing, high_cards, made, piles_in_words, rank_of
+from banco.kinds.table.strategy.rule_traits import RuleTraits
 from banco.kinds.table.strategy.sights import Sight
 from banco.kinds.table.strategy.traits import Trait
 from banco.rules.game import Game
@@ -21,14 +21,14 @@ MOST_HANDS = 4
 
 class Vocabulary:
     def __init__(self, game: Game, rules: TableRules, readable: Collection[t.Reading], sights: Sequence[Sight]) -> None:
-        self._rules, self._figures = rules, Figures(game, rules, readable, sights)
+        self._rules, self._spelt_out = rules, RuleTraits(game, rules, readable, sights)
         rated = (one for one in t.readings(rules.conditions) if isinstance(one, t.HandOf) and one in readable)
         hands = [hand for whole in rated if (hand := Showing.of(whole, rules, sights)).cards]
         # The player's is the one without hidden cards, or else the one that shows most.
         self.hands = sorted(hands, key=lambda hand: (not rules.hidden.isdisjoint(hand.whole.piles), -hand.cards))
 
     def traits(self) -> Iterator[Trait]:
-        yield from self._figures.traits()
+        yield from self._spelt_out.traits()
         if not self.hands:
             return
         mine, *others = self.hands[:MOST_HANDS]

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from banco.jit import kernel
 from banco.kinds.table.general.numbering import Numbering, Numbers
+from banco.kinds.table.language.terms import ALWAYS
+from banco.kinds.table.rules import Move
 from banco.kinds.table.strategy.sights import Flags, Floats, Weighed, summed
 from banco.kinds.table.strategy.traits import Clause, Trait
 
@@ -22,10 +24,11 @@ class Span(NamedTuple):
     last: int
 
 
-class Tallies:
+class CaseTable:
     """Situations that agree in every trait, and in the moves offered, are one *case*."""
 
-    def __init__(self, traits: Iterable[Trait], samples: Sequence[Weighed]) -> None:
+    def __init__(self, traits: Iterable[Trait], samples: Sequence[Weighed], moves: Sequence[Move]) -> None:
+        self.conditional = {index for index, move in enumerate(moves) if move.when != ALWAYS}
         self._traits, self._values, columns = list[Trait](), list[Numbers](), dict[bytes, Numbers]()
         self._order = {trait: place for place, trait in enumerate(traits)}
         for trait in sorted(self._order, key=lambda trait: trait.effort):  # of traits that agree, the easiest is kept

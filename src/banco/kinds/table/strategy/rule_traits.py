@@ -18,14 +18,14 @@ from banco.kinds.table.language.terms import Term
 from banco.kinds.table.rules import TableRules
 from banco.kinds.table.strategy.hands import piles_in_words
 from banco.kinds.table.strategy.sights import Sight
-from banco.kinds.table.strategy.traits import Trait, Values, Wording, counting, either, rank_names, ranked, spanning
+from banco.kinds.table.strategy.traits import Measures, Trait, Wording, counting, either, rank_names, ranked, spanning
 from banco.rules.game import Game
 
 MOST_TERMS = 40  # the smallest are kept
 _LARGEST_UNNAMED = 8  # terms, in one that `[let]` does not name
 
 
-class Figures:
+class RuleTraits:
     def __init__(self, game: Game, rules: TableRules, readable: Collection[t.Reading], sights: Sequence[Sight]) -> None:
         """The solver keeps apart what the `readable` readings tell apart."""
         self._rules, self._scales, self._readable = rules, Scales(rules), readable
@@ -73,7 +73,7 @@ class Figures:
 
         return structs.replace(term, **{name: changed(getattr(term, name)) for name in term.__struct_fields__})
 
-    def _measure(self, term: Term, sight: Sight) -> Values:
+    def _measure(self, term: Term, sight: Sight) -> Measures:
         return Columns(self._scales, {}, partial(self._read, sight))(term).astype(np.int64)
 
     def _read(self, sight: Sight, term: Term) -> Column:
@@ -82,7 +82,7 @@ class Figures:
         assert isinstance(term, t.Reading)
         deck, cards = self._rules.deck, sight.of(term.piles)
         if isinstance(term, t.Count):  # the only reading that asks for suits, which a card may not be sure of
-            return np.asarray(sight.pack.least(np.array(worths(term, deck), np.int64)).take(cards).sum(axis=0))
+            return np.asarray(sight.pack.surely(np.array(worths(term, deck), np.bool_)).take(cards).sum(axis=0))
         running, values = running_number(term, deck, self._scales), np.zeros(len(sight), np.int64)
         for faces in sight.pack.faces.take(cards):
             values = running.add(values, faces)

@@ -1,0 +1,31 @@
+"""How short the lists for table games are, how near they come to best play, and how long they take to find."""
+
+from harness import Figure, command
+
+import banco
+
+MOST_LINES = 15
+# The most that a strategy may cost, in percent of a stake of 1.
+TARGETS = {
+    "casino-war": 0,
+    "red-dog": 0,
+    "sette-e-mezzo": 0.01,
+    "three-card-poker": 0,
+    "let-it-ride": 0.01,
+    "mississippi-stud": 0.1,
+    "caribbean-stud": 0.1,
+    "four-card-poker": 0.1,
+    "casino-holdem": 0.25,
+    "ultimate-texas-holdem": 0.25,
+}
+
+
+def run():
+    for name, target in TARGETS.items():
+        found = banco.strategy(name)
+        took, peak = command("strategy", name)
+        what, cost = found.game.name, 100 * float(found.best_ev_exact - found.ev_exact)
+        lengths = [len(chart.lines) for chart in found.chart if not chart.grid]
+        detail = f"{took:.1f} s, {peak:.0f} MiB"
+        yield Figure(f"{what}, longest list", max(lengths), "lines", at_most=MOST_LINES, detail=detail)
+        yield Figure(f"{what}, cost", cost, "% of a stake", at_most=target, detail=f"house edge {-found.ev:.4%}")
