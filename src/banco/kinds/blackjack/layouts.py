@@ -6,14 +6,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from banco.kinds.blackjack.results import BlackjackAdvice, BlackjackOdds, Chart, Proviso
-from banco.kinds.blackjack.rules import USUAL_INSURANCE
-from banco.kinds.blackjack.words import to_one
+from banco.kinds.blackjack.rules import USUAL_INSURANCE, to_one
 from banco.present.document import Block, Cell, Facts, Note, Table, Tone, layout
 from banco.present.figures import fixed, percent
 from banco.present.layouts.advice import holding, options_tables
-from banco.present.layouts.odds import odds_layout
 from banco.present.titles import title
-from banco.present.words import listed
 from banco.results.advice import Advice
 
 _UP_CARDS = "23456789TA"
@@ -47,6 +44,8 @@ def _options(advice: BlackjackAdvice) -> Iterator[Block]:
 
 @layout.register
 def _odds(odds: BlackjackOdds) -> Iterator[Block]:
+    from banco.present.layouts.odds import odds_layout
+
     blocks = list(odds_layout(odds))
     notes = len(blocks) - len(odds.notes)
     played = "when it draws to the player's total" if odds.game.rules.bank_stands == "match" else "when played out"
@@ -114,6 +113,8 @@ def _exceptions(provisos: Iterable[Proviso]) -> Iterator[Block]:
 
 
 def _condition(proviso: Proviso, bonuses: list[str | None]) -> str:
+    from banco.present.words import listed
+
     least, most = proviso.least_cards, proviso.most_cards
     cards = f"{least} or more" if most is None else f"{least} to {most}" if most > least else str(least)
     parts = [f"with {cards} cards"] if (least, most) != (2, None) else []

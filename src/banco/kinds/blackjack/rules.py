@@ -125,6 +125,10 @@ def _rules(keys: RulesKeys, game: Game) -> BlackjackRules:
     return BlackjackRules(**structs.asdict(keys) | read)
 
 
+def to_one(pays: Fraction) -> str:
+    return f"{pays.numerator:,} to {pays.denominator:,}"
+
+
 def idle_rules(rules: BlackjackRules) -> tuple[str, ...]:
     """A note for each rule that is set, but that another leaves without effect."""
     no_double, no_natural = rules.double == "none", rules.natural_pays is None

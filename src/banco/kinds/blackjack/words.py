@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
 from banco.amounts import written
 from banco.kinds.blackjack.bonuses import LONGEST_HAND, Bonus
-from banco.kinds.blackjack.rules import ALL_PIPS, BlackjackRules
+from banco.kinds.blackjack.rules import ALL_PIPS, BlackjackRules, to_one
 from banco.present.document import Block, Facts, Note, Table
 from banco.present.words import TIES, listed, row_in_words
 from banco.rules.game import Game
@@ -30,10 +29,6 @@ def rules_in_words(game: Game) -> Iterator[Block]:
         yield Note("A winning hand that was not doubled is paid by the first of these that all its cards make.")
         rows = [[bonus.row.name, _bonus(game, bonus), to_one(bonus.pays)] for bonus in game.rules.bonuses]
         yield Table(["bonus", "hand", "pays"], rows)
-
-
-def to_one(pays: Fraction) -> str:
-    return f"{pays.numerator:,} to {pays.denominator:,}"
 
 
 def _bank_rules(rules: BlackjackRules) -> Iterator[tuple[str, str]]:

@@ -27,6 +27,7 @@ from banco.kinds.blackjack.tables.hands import (
     Ints,
     Mask,
     count_orders,
+    distinct,
     falling,
     hand_of,
 )
@@ -70,7 +71,7 @@ def list_hands(target: int, hits_soft_17: bool, naturals: bool, ups: tuple[int, 
     reached = count_orders((np.arange(NONE)[:, None] == PLUS[0, ups]).astype(float), draws)
     score = np.where(naturals & (np.arange(NONE) == hand_of([ACE, TEN])), NATURAL, TOTAL)
     final = reached.any(1) & ~draws[:, 0]
-    listed = {found: np.flatnonzero(final & (score == found)) for found in np.unique(score[final]).tolist()}
+    listed = {found: np.flatnonzero(final & (score == found)) for found in distinct(score[final]).tolist()}
     listed[BUST] = np.flatnonzero(reached.any(1) & (SIZE == 2) & (score != NATURAL))
     by_score = {found: Scored(COUNTS[some], SIZE[some], reached[some]) for found, some in listed.items()}
     return Bank(by_score, draws & (reached > 0))

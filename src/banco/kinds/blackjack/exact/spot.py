@@ -9,7 +9,7 @@ import numpy as np
 from banco.cards.card import PIPS, Hand
 from banco.kinds.blackjack.exact.bank import Showdowns, bank_for, lowest_score
 from banco.kinds.blackjack.rules import USUAL_INSURANCE
-from banco.kinds.blackjack.tables.hands import ACE, COUNTS, NONE, SIZE, TEN, TOTAL, Floats, Ints
+from banco.kinds.blackjack.tables.hands import ACE, COUNTS, NONE, SIZE, TEN, TOTAL, Floats, Ints, distinct
 from banco.kinds.blackjack.tables.rulebook import SCORES, Rulebook
 from banco.kinds.blackjack.tables.sorts import Sorts
 
@@ -72,7 +72,7 @@ class Spot:
         if self.book.rules.bank_stands == 17:
             return self.weighted(np.arange(NONE))
         chances = np.zeros((SCORES - lowest_score(self.book), NONE, len(self.ups)))
-        for total in np.unique(TOTAL).tolist():
+        for total in distinct(TOTAL).tolist():
             hands = np.flatnonzero(total == TOTAL)
             chances[:, hands] = self.against(COUNTS[hands], TOTAL[hands], total)
         return chances
@@ -113,7 +113,7 @@ class Spot:
         return self._showdowns(COUNTS, 17)
 
     def _showdowns(self, held: Ints, target: int) -> Showdowns:
-        bank = bank_for(self.book, target, np.unique(self.up_cards))
+        bank = bank_for(self.book, target, distinct(self.up_cards))
         return Showdowns(bank, lowest_score(self.book), self.unseen.cards, held)
 
     @cached_property

@@ -33,6 +33,11 @@ def runs_of(ascending: Ints) -> list[slice]:
     return [slice(*ends) for ends in pairwise(np.searchsorted(ascending, range(ascending[-1] + 2)).tolist())]
 
 
+def distinct(numbers: Ints) -> Ints:
+    """Small numbers, each once and in order. `np.unique` would first load masked arrays, which `advise` would feel."""
+    return np.flatnonzero(np.bincount(numbers))
+
+
 COUNTS = _all_hands()  # [hand, card], the fewest cards first
 SIZE = COUNTS.sum(1)
 HARD = COUNTS @ (CARDS + 1)

@@ -47,7 +47,7 @@ class Rulebook:
         self.most_hands = [rules.split_hands] * 10
         self.most_hands[ACE] = rules.split_hands if rules.resplit_aces else min(rules.split_hands, 2)
         self.plays_split = [card != ACE or rules.hit_split_aces for card in range(10)]
-        self.surrenders_to: Mask = np.isin(range(1, 11), [*rules.surrender_against])
+        self.surrenders_to: Mask = np.array([pips in rules.surrender_against for pips in range(1, 11)])
 
         natural = (hand == hands.NATURAL) & has_naturals
         # By node: it stops, and wins unless the bank has a natural.

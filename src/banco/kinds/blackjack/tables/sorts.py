@@ -14,7 +14,6 @@ from banco.cards.card import COLOURS, PIPS, Card
 from banco.cards.deck import Deck
 from banco.kinds.blackjack.bonuses import Bonus
 from banco.kinds.blackjack.tables.hands import BY_SIZE, COUNTS, NONE, PLUS, SIZE, TEN, TOTAL, Ints, Mask
-from banco.ranking.picks import allowed_ranks, picks
 
 Tens = tuple[int, ...]  # the ranks of a hand's ten-point cards, as indexes into the deck's. Three would be a bust.
 
@@ -76,7 +75,7 @@ class Sorts:
     def _matching(self, bonus: Bonus) -> Mask:
         row = bonus.row
         least, most = row.total or (0, 21)
-        allowed = {self._cards[rank] for rank in allowed_ranks(row, self.deck)}
+        allowed = {card for rank, card in enumerate(self._cards) if row.ranks is None or rank in row.ranks}
         hands: Mask = np.isin(SIZE, bonus.sizes) & (least <= TOTAL) & (most >= TOTAL)
         hands &= ~COUNTS[:, [card not in allowed for card in range(10)]].any(1)
         if row.run or row.groups:
@@ -87,6 +86,8 @@ class Sorts:
         return hands
 
     def _has_shape(self, bonus: Bonus, hand: int, tens: Tens) -> bool:
+        from banco.ranking.picks import picks
+
         have = [tens.count(rank) if card == TEN else COUNTS.item(hand, card) for rank, card in enumerate(self._cards)]
         return any(True for _ in picks(bonus.row, self.deck, have, 0))
 
