@@ -58,7 +58,7 @@ def arguments_for(command, name, game):
         "compare": ["pair-plus", "deck.ranks=2-A"],
         "risk": ["--player", 10, "--bank", 10, "--rounds", 50],
         "simulate": ["--rounds", 1000],
-        "count": ["--rounds", 1000, "--tags", "A=-1 2=1", "--trigger", 1, "--cut", "25%"],
+        "count": ["--rounds", 1000, "--tags", "A=-1 K=1", "--trigger", 1, "--cut", "25%"],
         "report": ["-o", "report.xlsx", "--rounds", 50, "--sample", "10k"],
     }.get(command, [])
 

@@ -148,3 +148,15 @@ def test_the_cards_under_those_on_top_are_fairly_shuffled():
 def test_cards_on_top_must_be_in_the_deck(cli):
     ran = cli("play", "pair-plus", "--top", "Ah Ah")
     assert ran.status == 2 and "top" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("game", "top", "score"),
+    [
+        ("baccarat", "Kc 5d 2h 2s 9c", "banker 4, player 4"),
+        ("three-card-poker", "Ah Kh 2h 9c 9d 3s", "bank pair, player flush"),
+        ("casino-war", "Ah 2c", None),
+    ],
+)
+def test_a_table_games_round_says_what_its_piles_came_to(game, top, score):
+    assert banco.play(game, top=top, rounds=1).rounds[0].score == score

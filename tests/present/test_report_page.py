@@ -1,9 +1,13 @@
 """The report's page, in a real browser."""
 
+import re
+
 import pytest
 from playwright.sync_api import sync_playwright
 from programs import chromium
 from report_games import HOSTILE, KINDS, TITLE, report_of
+
+import banco
 
 STICKING_OUT = """[...document.querySelectorAll('body *:not(svg *), svg text')]
     .filter(each => each.getBoundingClientRect().right > innerWidth + 0.5 || each.getBoundingClientRect().left < 0)
@@ -64,3 +68,14 @@ def test_the_page_prints(visit):
     page.emulate_media(media="print")
     assert page.locator("nav").is_hidden() and page.locator("#strategy .grid").first.is_visible()
     assert 4 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 8
+
+
+@pytest.mark.parametrize("game", ["spanish-21", "joker-poker", "mississippi-stud", "casino-war"])
+def test_a_strategy_card_prints_on_one_sheet(browser, tmp_path, game):
+    card, page = tmp_path / "card.html", browser.new_page()
+    banco.strategy(banco.load_game(game, {"name": TITLE}), output=card)
+    page.goto(card.as_uri())
+    assert page.inner_text("h1").startswith(TITLE) and "Value of best play" in page.inner_text("main")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type\s*/Page\b", page.pdf(format=paper))) == 1
+    page.close()

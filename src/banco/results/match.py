@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from banco.cards.card import Hand
-from banco.results.base import Result, optional
+from banco.results.base import Result, optional, unlisted
 from banco.rules.game import Game
 from banco.rules.terms import End, Terms
 
@@ -34,6 +34,7 @@ class Round:
     moves: tuple[str, ...] | None = optional()
     piles: Mapping[str, Hand] | None = optional()
     wagers: Mapping[str, Fraction] | None = optional()  # the net of each
+    score: str | None = unlisted()  # what the piles came to, in a few words
 
 
 @dataclass(frozen=True)

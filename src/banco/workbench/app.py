@@ -25,6 +25,7 @@ from banco.encoding import decode
 from banco.errors import BancoError, InputError
 from banco.present import report
 from banco.rules.sources import LARGEST_FILE, built_in_names
+from banco.workbench.defaults import DEFAULTS
 from banco.workbench.drafts import Drafts, GameDraft
 from banco.workbench.guard import Guard
 from banco.workbench.pool import WorkerPool
@@ -44,7 +45,8 @@ def create_app(token: str, port: int, pool: WorkerPool, drafts: Drafts, given: R
             {"key": draft.key, "saved": saved, "rules": draft.rules, "original": draft.original}
             for draft, saved in drafts.latest_first()
         ]
-        return _json({"version": __version__, "given": given, "games": _built_in_games(), "drafts": kept})
+        games = {"games": _built_in_games(), "first": DEFAULTS["first_game"]}
+        return _json({"version": __version__, "given": given, "drafts": kept} | games)
 
     async def save_draft(request: HttpRequest) -> Response:
         draft = msgspec.json.decode(await request.body(), type=GameDraft)

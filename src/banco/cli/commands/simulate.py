@@ -4,9 +4,8 @@ import click
 
 from banco.api import simulate as api
 from banco.cli import options
+from banco.cli.long_runs import run_options, show_run
 from banco.cli.output import Output
-from banco.errors import Interrupted
-from banco.results.simulation import MatchSimulation, Simulation
 from banco.rules.game import Game
 
 
@@ -18,10 +17,7 @@ from banco.rules.game import Game
 @click.option("--rounds", metavar="N", help="Rounds to deal (10M if not given); with --matches, the limit of each.")
 @click.option("--matches", metavar="N", help="Play this many whole matches.")
 @options.capitals
-@options.seed
-@click.option("--workers", metavar="N", help="Threads to use (all cores if not given). The counts do not depend on it.")
-@click.option("--checkpoint", metavar="FILE", help="Save progress here, and go on from it.")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+@run_options
 @options.wager
 @options.bet
 def simulate(game: Game, out: Output, **arguments: Any) -> None:
@@ -29,13 +25,4 @@ def simulate(game: Game, out: Output, **arguments: Any) -> None:
 
     Ctrl-C stops the run and prints the result so far.
     """
-    try:
-        result = api.simulate(game, **arguments)
-    except Interrupted as stopped:
-        if isinstance(stopped.result, Simulation | MatchSimulation):
-            out.show(stopped.result)
-            out.name_seed(stopped.result.seed)
-            out.warn(["partial result"])
-        raise
-    out.show(result)
-    out.name_seed(result.seed)
+    show_run(out, lambda: api.simulate(game, **arguments))

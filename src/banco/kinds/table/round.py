@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Move, TableRules
+from banco.kinds.table.scores import score
 from banco.playing.shuffles import Pile
 from banco.results.match import Round
 
@@ -35,6 +36,7 @@ def play_round(rules: TableRules, pile: Pile, player: Player, capital: Fraction)
         moves=end.moves if rules.moves else None,
         piles={name: tuple(cards[face] for face in faces) for name, faces in end.piles.items()},
         wagers=nets,
+        score=score(end),
     )
 
 

@@ -13,7 +13,7 @@ from banco.results.match import Match, Round, Shuffle
 from banco.rules.game import Game
 from banco.rules.terms import End, Terms
 
-_HEADINGS = ("round", "moves", "net", "player", "bank", "cards", "hand")  # which a pile may be named too
+_HEADINGS = ("round", "moves", "score", "net", "player", "bank", "cards", "hand")  # which a pile may be named too
 _ENDS = {
     "player broke": "The player is broke",
     "bank broke": "The bank is broke",
@@ -110,7 +110,7 @@ def card_cells(played: Round, game: Game) -> dict[str, Cell | str]:
         }
     else:
         cells = {f"{name} cards" if name in _HEADINGS else name: cards(pile) for name, pile in played.piles.items()}
-        cells["moves"] = moves
+        cells |= {"moves": moves, "score": played.score}
         wagers = {name: net for name, net in (played.wagers or {}).items() if name not in game.outline.idle_wagers}
         if len(wagers) > 1:
             cells |= {f"{name} bet": figures.cash(net, game.play, signed=True) for name, net in wagers.items()}
@@ -129,6 +129,6 @@ def round_in_words(game: Game, played: Round) -> str:
     load_layouts(played)
     cells = {key: cell.text if isinstance(cell, Cell) else cell for key, cell in card_cells(played, game).items()}
     if "cards" not in cells or "hand" not in cells:
-        return "; ".join(f"{key} {text}" for key, text in cells.items() if text and key != "moves")
+        return "; ".join(f"{key}: {text}" for key, text in cells.items() if text and key != "moves")
     sides = [side for side in ("", "bank's ") if f"{side}hand" in cells]
     return " against ".join(f"{cells[f'{side}cards']} ({cells[f'{side}hand']})" for side in sides)

@@ -21,13 +21,12 @@ from banco.present.terminal import harmless
 from banco.progress import log
 from banco.results.judge import Verdict
 from banco.rules.game import Game
+from banco.workbench.defaults import DEFAULTS
 from banco.workbench.jobs.fields import flags
 from banco.workbench.jobs.forms import form_of
 from banco.workbench.jobs.views import Messages, View, command, html, load, notes_html, pile_view
 from banco.workbench.requests import JudgeRequest, Upload, bare_name
 
-# The game that binary hand files were made for. It judges those that do not fit the game on the bench.
-GAME_OF_BINARY_FILES = "blackjack-duel"
 SIDES = ("bank", "player")
 MOST_DRAWN, MOST_LISTED = 12, 500  # hands of a file; past these, only their counts are shown
 
@@ -90,7 +89,7 @@ def _under_their_names(given: list[Given]) -> Iterator[None]:
 def _as_binary_files(game: Game, given: list[Given], arguments: dict[str, Any], misfit: InputError) -> View:
     if all(each.path and each.path.suffix == ".bin" for each in given):
         with suppress(InputError):
-            other = banco.load_game(GAME_OF_BINARY_FILES)
+            other = banco.load_game(DEFAULTS["binary_files"])
             note = f"Judged by the rules of {other.name}. The cards do not fit {game.name}: {misfit.cause}."
             answer = _answer(other, given, arguments)
             return answer | {"html": notes_html([note]) + answer["html"]}

@@ -36,7 +36,7 @@ def match_view(kind: Kind, sitting: Sitting) -> View:
     }
     if sitting.latest:
         log = rounds_table(game, ledger.terms, (replace(played, wagers=None) for played in reversed(sitting.latest)))
-        headings = [heading.strip("[]").replace("_", " ") for heading in log.columns]  # piles are marked for a terminal
+        headings = [heading.replace("_", " ") for heading in log.columns]
         view["log"] = html([replace(log, columns=headings, title="The latest rounds")])
     if sitting.waiting:
         view |= _decision(kind, sitting.waiting)
@@ -98,7 +98,7 @@ def _ended(kind: Kind, played: Round) -> View:
     return {
         "piles": list(_piles(kind, played)),
         "wagers": [(harmless(name), figures.cash(won, play, signed=True).text) for name, won in wagers if won],
-        "line": harmless(played.hand) if played.piles else "",  # that settled the first wager
+        "line": harmless("; ".join(filter(None, [played.score, played.hand]))) if played.piles else "",
         "net": {"size": harmless(size), "sign": (played.net > 0) - (played.net < 0)},
     }
 

@@ -5,7 +5,6 @@ import { beforeReload, keepEdits, openDraft, saved } from "./drafts.js";
 import { problemOf, request } from "./server.js";
 import { button, problemBox } from "./task.js";
 
-const FIRST_GAME = "skat-poker";
 const UNSAVED = { place: "Your latest edit is kept only in this tab", remedy: "Download the game file from Keep." };
 const KINDS = {
   paytable: "Pay tables",
@@ -43,8 +42,8 @@ const complain = (problem) => show(byId("trouble"), problem && problemBox(proble
 const failed = (error) => complain(problemOf(error));
 
 /** The game named on the command line, with any edits to that very text. Without one, the latest draft. */
-function opening({ given, drafts, games }) {
-  if (!given) return drafts[0] ?? games.find((game) => game.rules.name === FIRST_GAME);
+function opening({ given, drafts, games, first }) {
+  if (!given) return drafts[0] ?? games.find((game) => game.rules.name === first);
   return drafts.find((draft) => draft.rules.name === given.name && draft.original === given.text) ?? { rules: given };
 }
 
