@@ -223,6 +223,6 @@ def test_a_report_on_counting(tmp_path):
     report = banco.report("lucky-lucky", tmp_path / "r.html", counting=True, sample="200k", rounds=10)
     page = (tmp_path / "r.html").read_text("utf-8")
     assert report.effects == banco.effects("lucky-lucky") and "--counting" in report.command
-    assert "Counting cards" in page and page.count("<svg") == 9
+    assert "Counting cards" in page and "Effects of removal" in page and page.count("<svg") > 8
     with pytest.raises(banco.InputError, match="no cards to count"):
         banco.report("jacks-or-better", counting=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from banco import __version__
-from banco.present.document import Block, Facts, Heading, Note, Table, document
+from banco.present.document import Block, Cell, Facts, Heading, Note, Table, document
 from banco.present.markup import cells
 from banco.present.report.sections import body
 from banco.present.report.templates import template
@@ -15,6 +15,7 @@ from banco.results.strategy import Strategy
 # In points: the room in one of two columns that both A4 and Letter paper have, less a margin for other fonts.
 COLUMN_WIDTH, COLUMN_HEIGHT = 255, 600
 LARGEST_TYPE = 11.0
+SHORT_CELL = 14  # characters
 CHARACTER, LINE, PADDING = 0.55, 1.3, 0.3  # in sizes of the type
 
 
@@ -32,8 +33,13 @@ def render(strategy: Strategy) -> bytes:
 
 def _trimmed(table: Table) -> Table:
     kept = [place for place, column in enumerate(table.columns) if column not in table.minor]
-    rows = [[row[place] for place in kept] for row in table.rows]
+    rows = [[_unbroken(row[place]) for place in kept] for row in map(cells, table.rows)]
     return replace(table, columns=[table.columns[place] for place in kept], rows=rows)
+
+
+def _unbroken(cell: Cell) -> Cell:
+    """A short cell stays on one line, so that only a table's widest column wraps."""
+    return replace(cell, text=cell.text.replace(" ", "\N{NO-BREAK SPACE}")) if width(cell.text) <= SHORT_CELL else cell
 
 
 def _height(block: Block, size: float) -> float:

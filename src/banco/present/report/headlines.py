@@ -54,9 +54,8 @@ def _top_award(report: Report) -> Headline:
     award = report.game.pays(net) if outline.one_stake else net
     top = whole(int(award)) if award.denominator == 1 else money(award)
     if not outline.one_stake:  # then the net is won on more than one stake, and is no pay
-        return Headline(
-            "top_award", "largest win", Cell(f"{top.text} {'stake' if award == 1 else 'stakes'}", top.value), rarity
-        )
+        stakes = Cell(f"{top.text} {'stake' if award == 1 else 'stakes'}", top.value)
+        return Headline("top_award", "largest win", stakes, rarity, odds.estimated)  # a sample can miss a larger one
     return Headline(
         "top_award", "top award", Cell(f"{top.text} {outline.payouts.removesuffix('-one')} 1", top.value), rarity
     )
