@@ -47,6 +47,8 @@ class BestPlayer:
         states, ends = np.zeros(len(rounds), np.uint16), np.empty(len(rounds), np.uint16)
         for turn in self._turns:
             _take_turn(turn, self._finder.situations(trail, turn.depth), states)
+            if len(rounds) == len(ends) and turn is self._turns[-1]:
+                return states
             going = _retire(turn.ends, states, rounds, ends)
             if len(going) < len(rounds):
                 trail.keep(going)
