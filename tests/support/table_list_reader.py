@@ -93,6 +93,8 @@ class Reader:
             (f"{many} overcards? to your (.+) card", lambda n, which: count(n, board, end(which).__lt__)),
             (f"{many} cards? above the up card", lambda n: count(n, mine, max(up).__lt__)),
             (f"{many} wild cards?", lambda n: count(n, self.mine, self.deck.wild.__getitem__)),
+            (f"{many} wild cards? (in the hole|on the board|that the bank shows)", self.wilds),
+            (f"{many} cards? of the up card's suit", lambda n: count(n, self.mine, self.suited_with_up_card)),
             (f"{many} points?", lambda n: count(n, mine, self.points)),
             (f"{many} outs? against you", lambda n: bounded(n, self.outs)),
             (f"{many} cards? in “(.+)”", lambda n, pile: bounded(n, len(self.position.piles[pile]))),
@@ -103,12 +105,20 @@ class Reader:
             (r"(\d) to an? (.+) with a hole (.+)", self.flush_with),
             (r"no (.+) draw( on the board)?", lambda row, where: not self.near(row, where)),
             (r"(?:just|(\d) up to) (\d) to an? (.+?)( on the board)?", self.just_near),
-            (r"(\d) to an? ([^,]+?)( on the board)?(?:, (open|inside|no gap|at most \d gaps?))?", self.draw),
+            (r"(\d) to an? ([^(]+?)( on the board)?(?: \((open|inside|no gap|at most \d gaps?)\))?", self.draw),
             (r"(.+) on “(.+)”", lambda bounds, wager: bounded(bounds, self.position.bets[wager])),
             (r"“(.+)” (total|points) (.+)", lambda pile, what, bounds: bounded(bounds, self.sum(pile, what))),
             (r"“(.+)” (soft|hard)", lambda pile, what: self.read(t.Soft((pile,))) == (what == "soft")),
             (r"([A-Z]{3,}) (.+)", lambda name, bounds: bounded(bounds, self.read(dict(self.rules.lets)[name.lower()]))),
         ]
+
+    def wilds(self, bounds, where):
+        faces = {"in the hole": self.hole, "on the board": self.board, "that the bank shows": self.up}[where]
+        return bounded(bounds, sum(self.deck.wild[face] for face in faces))
+
+    def suited_with_up_card(self, face):
+        cards = [self.deck.cards[one] for one in (face, *self.up) if not self.deck.wild[one]]
+        return len(cards) == 2 and cards[0].suit == cards[1].suit
 
     def read(self, term):
         return Evaluator(self.deck, self.position.piles, self.position.bets)(term)

@@ -40,7 +40,7 @@ def dealt_to(rules, step, dice):
         ("let-it-ride", ["deck.remove=5c 5d 6c 6d 7c 7d 8c 8d 9c 9d"], 1),
         ("mississippi-stud", [], 5),
         ("mississippi-stud", ["deck.jokers=6"], 3),
-        ("caribbean-stud", [], 3),
+        ("caribbean-stud", ["deck.jokers=5"], 3),
         ("casino-holdem", [], 3),
         ("casino-holdem", ["deck.wild=7", "deck.ranks=2-9"], 3),
         ("ultimate-texas-holdem", [], 6),
@@ -105,7 +105,7 @@ def test_the_poker_solver_keeps_apart_what_a_trait_asks(seed):
     assert_alike(game, rules, PokerCourse(fast.solve(Position.opening(rules).unseen(), rules.deck, math.inf)))
 
 
-@pytest.mark.parametrize("name", ["mississippi-stud", "casino-holdem"])
+@pytest.mark.parametrize("name", ["mississippi-stud", "casino-holdem", "caribbean-stud"])
 def test_a_suit_that_is_forgotten_is_in_no_draw(name):
     kept = {"2h", "3h", "4h", "5h", "6h", "Ah", "2s", "3s", "4s", "6s", "As", "2c", "6d"}
     others = [card for card in (rank + suit for rank in "23456789TJQKA" for suit in "cdhs") if card not in kept]

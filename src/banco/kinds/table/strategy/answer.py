@@ -65,8 +65,8 @@ def _guide(rules: TableRules, step: Choose, vocabulary: Vocabulary, samples: Seq
     unit = _smallest_bet(rules)
     if grid and _loss(grid, samples) <= DEAR * unit:
         return grid
-    with progress.track("Looking for a short list", None):
-        ranked = shortest_list(CaseTable(vocabulary.traits(), samples, step.moves), step.moves, unit)
+    with progress.track("Looking for a short list", None) as advance:
+        ranked = shortest_list(CaseTable(vocabulary.traits(), samples, step.moves, advance), step.moves, unit)
     # A grid cannot tell one suit from another, which some rules do.
     return grid if grid and _loss(grid, samples) <= _loss(ranked, samples) + DEAR * unit else ranked
 

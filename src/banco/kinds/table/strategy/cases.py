@@ -12,6 +12,7 @@ from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.rules import Move
 from banco.kinds.table.strategy.sights import Flags, Floats, Weighed, summed
 from banco.kinds.table.strategy.traits import Clause, Trait
+from banco.progress import Advance
 
 Bins = NDArray[np.int32]
 
@@ -27,11 +28,16 @@ class Span(NamedTuple):
 class CaseTable:
     """Situations that agree in every trait, and in the moves offered, are one *case*."""
 
-    def __init__(self, traits: Iterable[Trait], samples: Sequence[Weighed], moves: Sequence[Move]) -> None:
+    def __init__(
+        self, traits: Iterable[Trait], samples: Sequence[Weighed], moves: Sequence[Move], advance: Advance
+    ) -> None:
+        """`advance` is told of each piece of work on the table."""
+        self._advance = advance
         self.conditional = {index for index, move in enumerate(moves) if move.when != ALWAYS}
         self._traits, self._values, columns = list[Trait](), list[Numbers](), dict[bytes, Numbers]()
         self._order = {trait: place for place, trait in enumerate(traits)}
         for trait in sorted(self._order, key=lambda trait: trait.effort):  # of traits that agree, the easiest is kept
+            advance(1)
             values, places = np.unique(np.concatenate([trait.of(one.sight) for one in samples]), return_inverse=True)
             if len(values) > 1 and columns.setdefault(places.tobytes(), places) is places:
                 self._traits.append(trait)
@@ -68,6 +74,7 @@ class CaseTable:
 
         Both lists are best first. `price` is that of an effort of 1.
         """
+        self._advance(1)
         scores, ends = np.empty((2, len(self._traits))), np.empty((2, len(self._traits), 2), np.int64)
         _scan(self._bins, self._starts, cases, gains, price * self._efforts, scores, ends)
         orders = np.argsort(-scores, kind="stable").tolist()

@@ -9,6 +9,7 @@ import numpy as np
 from banco.kinds.table.strategy.hands import Showing
 from banco.kinds.table.strategy.sights import Sight, counted
 from banco.kinds.table.strategy.traits import AWKWARD, Measures, Trait, Wording
+from banco.present.figures import plural
 from banco.ranking.picks import views
 from banco.ranking.ranking import Row
 
@@ -81,7 +82,7 @@ def _to_runs(hand: Showing, row: Row, runs: list[int], where: str) -> Iterator[T
     yield Trait(nearest, cards_to(row, where), 1.05, _DRAW, AWKWARD)
     if len(runs) > 1 and row.size > 2:
         name = f"{row.size - 1} to {_a(row)}{where}"
-        yield Trait(completing, _kinds([f"not {name}", f"{name}, inside", f"{name}, open"]), 1.1, _OPEN, AWKWARD)
+        yield Trait(completing, _kinds([f"not {name}", f"{name} (inside)", f"{name} (open)"]), 1.1, _OPEN, AWKWARD)
     for cards in range(max(row.size - hand.most + hand.cards, 2), row.size - 1) if len(runs) > 1 else ():
         yield Trait(partial(ways, cards), _gaps(row, cards, where), 1.2, _GAPS, AWKWARD)
 
@@ -101,8 +102,8 @@ def _gaps(row: Row, cards: int, where: str) -> Wording:
 
     def within(ways: int) -> str:
         gaps = widest + 1 - ways
-        limit = ", no gap" if not gaps else f", at most {gaps} gap" + ("s" if gaps > 1 else "")
-        return name if gaps >= widest else name + limit
+        limit = f"at most {plural(gaps, 'gap')}" if gaps else "no gap"
+        return name if gaps >= widest else f"{name} ({limit})"
 
     def words(least: int | None, most: int | None) -> str:
         bounds = [within(least)] if least else []

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from banco.jit import kernel
 from banco.kinds.table.general.numbering import Numbers
-from banco.kinds.table.strategy.draws import cards_to, draws, flush_row
+from banco.kinds.table.strategy.draws import cards_to, draws, flush_row, suited_rows
 from banco.kinds.table.strategy.hands import Showing, made, piles_in_words, rank_of
-from banco.kinds.table.strategy.sights import Sight, counted
+from banco.kinds.table.strategy.sights import NO_SUIT, Sight, counted
 from banco.kinds.table.strategy.traits import (
     AWKWARD,
     Measures,
@@ -43,6 +43,10 @@ def duel(mine: Showing, theirs: Showing) -> Iterator[Trait]:
         yield from _board_alone(mine, theirs)
     if up:
         yield from _against(mine, theirs, up)
+    for piles, where in ((hole if board else (), "in the hole"), (board, "on the board"), (up, "that the bank shows")):
+        if piles and mine.ranking.deck.wild_count:
+            words = counting(f"wild card {where}", f"wild cards {where}")
+            yield Trait(partial(Sight.wilds, piles=piles), words)
     if _FEWEST_FOR_OUTS <= theirs.cards < theirs.most:
         meaning = f"Unseen cards of which any one, with {piles_in_words(theirs.piles)}, would beat your hand as it is."
         yield Trait(partial(_outs, mine, theirs), counting("out against you", "outs against you"), 2, {"outs": meaning})
@@ -116,6 +120,10 @@ def _against(mine: Showing, theirs: Showing, up: tuple[str, ...]) -> Iterator[Tr
     def leading(sight: Sight) -> Measures:
         return np.asarray(np.sign(mine.leading_rank(sight) - sight.ranks(up).max(axis=0, initial=-1)) + 1)
 
+    def of_its_suit(sight: Sight) -> Measures:
+        suits = sight.suits(mine.piles)
+        return counted((suits[:, None] == sight.suits(up)).any(axis=1) & (suits != NO_SUIT))
+
     noun = "up card" if theirs.cards == 1 else "top up card"
     legend = {"up card": f"The bank's, in {piles_in_words(up)}."}
     traits = [
@@ -125,6 +133,8 @@ def _against(mine: Showing, theirs: Showing, up: tuple[str, ...]) -> Iterator[Tr
     ]
     if mine.ranking.tiebreak == "ranks":
         traits.append(Trait(leading, lambda *bounds: f"leading rank {_SIDES[bounds]} the {noun}", 1.2, _LEADING))
+    if theirs.cards == 1 and suited_rows(theirs):  # then any suit is one that the bank can still use
+        traits.append(Trait(of_its_suit, counting("card of the up card's suit", "cards of the up card's suit"), 1.5))
     if theirs.cards > 1:
         traits += made(theirs, "bank shows {}", 1.1, deepest=2)
         words = either("you beat what the bank shows", "you do not beat what the bank shows")

@@ -18,7 +18,7 @@ _WIDEST_CELL = 2
 @layout.register
 def _step_charts(result: StepCharts) -> Iterator[Block]:
     rules = result.game.rules
-    yield from title(result.game, "make the move of the first line that fits")
+    yield from title(result.game, "play the first line that fits")
     yield Table(("step", *_COLUMNS, "probability"), [row for chart in result.chart for row in _csv(chart)], use="csv")
     for chart in result.chart:
         step: Choose = rules.steps[chart.step - 1]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from banco import progress
 from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.rules import Move
@@ -144,7 +143,6 @@ class _Search:
 
     def _fitter(self, places: Numbers, losses: Floats, place: int, move: int, price: float) -> Fitter:
         """For a line that goes in at this place of a list, where `places` and `losses` are that list's."""
-        progress.check()
         gains = losses - self._losses[move]
         cases = np.flatnonzero((places >= place) & self._table.offered[move] & (gains != 0))
         return Fitter(self._table, cases, gains, price, bare=move in self._table.conditional)
