@@ -43,7 +43,8 @@ def run():
     }
     for what, game in others.items():
         found = dealer_rate(banco.load_game(*game))
-        yield Figure(what, found / c, "× `baseline skat`", detail=f"{found / 1e6:.2g}M rounds/s")
+        least = 0.25 if what == "Poker showdown" else None
+        yield Figure(what, found / c, "× `baseline skat`", at_least=least, detail=f"{found / 1e6:.2g}M rounds/s")
 
     for rounds in ("1e7", "1e10"):
         yield Figure(

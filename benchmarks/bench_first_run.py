@@ -14,6 +14,8 @@ def run():
         "simulate jacks-or-better --matches 100",
         "report jacks-or-better -o REPORT",
         "report blackjack -o REPORT",
+        "simulate baccarat",
+        "simulate three-card-poker",
     ):
         with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, NUMBA_CACHE_DIR=folder):
             words = [word.replace("REPORT", os.path.join(folder, "report.html")) for word in line.split()]

@@ -21,7 +21,7 @@ from banco.kinds.table.parts import placed_game
 from banco.kinds.table.position import Position
 from banco.kinds.table.reading.lengths import certain_cards, check_lengths
 from banco.kinds.table.rules import TableRules
-from banco.kinds.table.solution import Counts, Solution
+from banco.kinds.table.solution import Counts, TableSolution
 from banco.kinds.table.solvers import Solutions
 
 _EDGES_A_SECOND = 2e7  # of the passes over a graph that is built already
@@ -61,7 +61,7 @@ class CountableTable(Countable):
             raise too_large(str(reason), "Deal fewer cards, or tell fewer apart.") from None
 
     @cached_property
-    def _solution(self) -> Solution:
+    def _solution(self) -> TableSolution:
         try:
             return self._solutions.of(self._rules)
         except TooLarge as reason:

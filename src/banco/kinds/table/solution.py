@@ -21,7 +21,7 @@ class Counts:
     wagers: Mapping[str, Mapping[Settled, int]]  # for each of `rules.reported`
 
 
-class Solution(ABC):
+class TableSolution(ABC):
     """A game solved from one position on. It is asked about that position, and those that can follow it."""
 
     @abstractmethod

@@ -17,11 +17,11 @@ from banco.kinds.table.poker import fast as poker
 from banco.kinds.table.position import Position
 from banco.kinds.table.reading.lengths import certain_cards
 from banco.kinds.table.rules import TableRules
-from banco.kinds.table.solution import Solution
+from banco.kinds.table.solution import TableSolution
 from banco.simulation.dealer import NetDealer
 
 
-def solve(start: Position, deck: Deck, seconds: float) -> Solution:
+def solve(start: Position, deck: Deck, seconds: float) -> TableSolution:
     """Raises TooLarge. `deck` lacks the cards seen elsewhere, and still has those that `start` shows."""
     if _rates_large_hands(start.rules):
         return poker.solve(start, deck, seconds) or GeneralSolution(start, deck, seconds)
@@ -44,9 +44,9 @@ class Solutions:
 
     def __init__(self, rules: TableRules) -> None:
         self.rules, self.main = rules, main_game(rules)
-        self._kept: dict[TableRules, Solution] = {}
+        self._kept: dict[TableRules, TableSolution] = {}
 
-    def of(self, part: TableRules, deck: Deck | None = None, seconds: float = MOST_SECONDS) -> Solution:
+    def of(self, part: TableRules, deck: Deck | None = None, seconds: float = MOST_SECONDS) -> TableSolution:
         """From the opening."""
         if deck not in (None, part.deck):
             return solve(Position.opening(part).unseen(), deck or part.deck, seconds)
@@ -56,7 +56,7 @@ class Solutions:
 
     def from_position(
         self, position: Position, part: TableRules, deck: Deck, seconds: float
-    ) -> tuple[Solution, Position]:
+    ) -> tuple[TableSolution, Position]:
         """The part's solution from a position of the whole game on, and that position in the part."""
         own, others = carried_over(position, part)
         if not own.shown and not own.moves:

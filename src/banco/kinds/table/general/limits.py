@@ -11,7 +11,7 @@ class TooLarge(Exception):
     def refusal(self, has_decisions: bool) -> InputError:
         """A game with decisions cannot be simulated either, since that needs best play."""
         if has_decisions:
-            return too_large(str(self), "Deal fewer cards or tell fewer apart, or add --force to try anyway.")
+            return too_large(str(self), "Deal fewer cards or tell fewer apart. `odds` tries anyway with --force.")
         return too_large(str(self))
 
 

@@ -13,10 +13,10 @@ from banco.kinds.table.general.passes import Passes
 from banco.kinds.table.position import Position
 from banco.kinds.table.reading.lengths import most_cards
 from banco.kinds.table.rules import Choose, TableRules
-from banco.kinds.table.solution import Counts, Ending, Solution, count_endings
+from banco.kinds.table.solution import Counts, Ending, TableSolution, count_endings
 
 
-class GeneralSolution(Solution):
+class GeneralSolution(TableSolution):
     def __init__(self, start: Position, deck: Deck, seconds: float, every_card: bool = False) -> None:
         """Raises TooLarge. `deck` still has the cards that `start` shows."""
         self.rules, self._start = start.rules, start

@@ -17,7 +17,7 @@ from banco.kinds.table.poker.player import BestPlayer
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.position import Position, settle
 from banco.kinds.table.rules import TableRules
-from banco.kinds.table.solution import Solution
+from banco.kinds.table.solution import TableSolution
 from banco.ranking.scale import Cards, Levels
 from banco.simulation import lanes
 from banco.simulation.dealer import Numbers, Outcomes
@@ -35,7 +35,7 @@ class PokerDealer(TableDealer):
     A card is its position in the ordered deck.
     """
 
-    def __init__(self, rules: TableRules, solution: Callable[[], Solution]) -> None:
+    def __init__(self, rules: TableRules, solution: Callable[[], TableSolution]) -> None:
         super().__init__(rules)
         opening, faces = Position.opening(rules), np.array(rules.deck.pile(), np.int16)
         lots = lots_left(opening)

@@ -10,7 +10,7 @@ from banco.kinds.table.poker.looks import lots_left
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import TableRules
-from banco.kinds.table.solution import Solution
+from banco.kinds.table.solution import TableSolution
 
 
 def solve(start: Position, deck: Deck, seconds: float) -> PokerSolution | None:
@@ -27,7 +27,7 @@ def solve(start: Position, deck: Deck, seconds: float) -> PokerSolution | None:
         return None
 
 
-def dealer(rules: TableRules, solution: Callable[[], Solution]) -> PokerDealer | None:
+def dealer(rules: TableRules, solution: Callable[[], TableSolution]) -> PokerDealer | None:
     """`solution` gives best play from the opening, and is asked only if the game has moves."""
     try:
         return PokerDealer(rules, solution)
@@ -35,7 +35,7 @@ def dealer(rules: TableRules, solution: Callable[[], Solution]) -> PokerDealer |
         return None
 
 
-def player(rules: TableRules, solution: Callable[[], Solution]) -> PokerShoePlayer | None:
+def player(rules: TableRules, solution: Callable[[], TableSolution]) -> PokerShoePlayer | None:
     """The same rounds as `dealer` plays, from shoes that are already shuffled."""
     found = dealer(rules, solution)
     return PokerShoePlayer(found) if found else None

@@ -21,14 +21,14 @@ from banco.kinds.table.poker.shape import Shape
 from banco.kinds.table.poker.workings import Workings
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Move
-from banco.kinds.table.solution import Counts, Solution, count_endings
+from banco.kinds.table.solution import Counts, TableSolution, count_endings
 
 WORTH_KEEPING = 1.5  # seconds of work, past which a solution goes to the cache folder
 FEW_SITUATIONS = 2**17  # up to here, the values of a decision's moves are kept too
 
 
 @dataclass(eq=False)
-class PokerSolution(Solution):
+class PokerSolution(TableSolution):
     start: Position
     deck: Deck  # with the cards that `start` shows
     found: Answers | None = None

@@ -13,7 +13,7 @@ from banco.kinds.table.general.solver import GeneralSolution
 from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.rules import Choose, TableRules
-from banco.kinds.table.solution import Solution
+from banco.kinds.table.solution import TableSolution
 from banco.kinds.table.strategy.cases import CaseTable
 from banco.kinds.table.strategy.course import Course, Followed
 from banco.kinds.table.strategy.graph_course import GraphCourse
@@ -28,7 +28,7 @@ from banco.present.words import listed
 from banco.rules.game import Game
 
 
-def strategy(game: Game, solution: Solution, rules: TableRules, deck: Deck) -> StepCharts:
+def strategy(game: Game, solution: TableSolution, rules: TableRules, deck: Deck) -> StepCharts:
     """Raises TooLarge. `solution` is that of the main game `rules` from its opening, with `deck`."""
     if isinstance(solution, PokerSolution):
         course: Course = PokerCourse(solution)
