@@ -1,6 +1,7 @@
 """How the `banco` program sets up its process: streams, arguments and Ctrl-C. The library does none of this."""
 
 import _thread
+import gc
 import glob
 import io
 import os
@@ -96,4 +97,5 @@ def leave(status: int) -> NoReturn:
                 discard(stream.fileno())
     if interrupted.is_set() and status == 130:
         os._exit(status)  # without waiting for a solver that cannot be stopped
+    gc.freeze()  # or Python would search all its modules for garbage, just before it ends
     sys.exit(status)

@@ -1,7 +1,8 @@
 """One round, played by the tables of `transitions` from cards that are already in order.
 
 In every kernel here, `cards` holds sorts and `top` is the place of the next one. `counted` is None, or else all that
-is needed to work out the count at a fork.
+is needed to work out the count at a fork. All that meets a state is cast to unsigned, as states are: Numba
+compares mixed integers as floats.
 """
 
 from typing import Any, NamedTuple
@@ -31,10 +32,12 @@ def play_round(tables: Transitions, cards: Cards, top: int, counted: Counted | N
     first, second, up, hole = cards[top], cards[top + u64(1)], cards[top + u64(2)], cards[top + u64(3)]
     natural, dealt = tables.natural[up, hole], top + u64(4)
     end, top = _play(tables, u64(tables.opening[first, second, up, natural]), cards, dealt, counted)
-    if end == tables.split:
+    if end == u64(tables.split):
         outcome, top = _split(tables, cards, dealt, counted)
     else:
-        score, top = _draw(tables.step, tables.sorts, tables.rests, u64(tables.bank[end, up, hole]), cards, top, 2)
+        score, top = _draw(
+            tables.step, u64(tables.sorts), u64(tables.rests), u64(tables.bank[end, up, hole]), cards, top, 2
+        )
         outcome = tables.outcome[end, score]
     if tables.insured and _turn(tables, u64(tables.insures[first, second, up]), dealt, counted):
         outcome = tables.plus[outcome, natural]
@@ -57,7 +60,9 @@ def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None)
             end, top = _play(tables, u64(tables.after_split[waiting & u64(255), card, up]), cards, top, counted)
             waiting, ends, played, lowest = waiting >> u64(8), ends << u64(16) | end, played + 1, min(lowest, end)
     # The ends against which the bank draws come first, so it draws if it must against the lowest.
-    score, top = _draw(tables.step, tables.sorts, tables.rests, u64(tables.bank[lowest, up, hole]), cards, top, 2)
+    score, top = _draw(
+        tables.step, u64(tables.sorts), u64(tables.rests), u64(tables.bank[lowest, up, hole]), cards, top, 2
+    )
     outcome = tables.outcome[ends & u64(65535), score]
     for _ in range(0 if tables.natural[up, hole] and tables.one_stake_lost else hands - 1):
         ends >>= u64(16)
@@ -69,12 +74,12 @@ def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None)
 def _play(tables: Transitions, state: int, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
     """One of the player's hands, to its end."""
     if counted is None:
-        state, top = _draw(tables.step, tables.sorts, tables.rests, state, cards, top, 1)
+        state, top = _draw(tables.step, u64(tables.sorts), u64(tables.rests), state, cards, top, 1)
     else:
         state = _turn(tables, state, top, counted)
-        while state >= tables.rests:
+        while state >= u64(tables.rests):
             top += u64(1)
-            state = _turn(tables, u64(tables.step[tables.sorts * state + cards[top - u64(1)]]), top, counted)
+            state = _turn(tables, u64(tables.step[u64(tables.sorts) * state + cards[top - u64(1)]]), top, counted)
     return state, top
 
 
@@ -84,7 +89,7 @@ def _turn(tables: Transitions, state: int, top: int, counted: Counted | None) ->
     if counted is not None:
         while tables.turns_at[state] != NO_FORK:
             count = count_of(counted.divisor, counted.running[top] - counted.hidden, counted.size - i64(top) + 1)
-            state = u64(tables.step[tables.sorts * state + u64(count >= tables.turns_at[state])])
+            state = u64(tables.step[u64(tables.sorts) * state + u64(count >= tables.turns_at[state])])
     return state
 
 
