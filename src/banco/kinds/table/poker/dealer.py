@@ -8,6 +8,7 @@ import numpy as np
 
 from banco.counting.countable import ShoePlayer
 from banco.kinds.table.dealing.base import TableDealer, add_lines
+from banco.kinds.table.poker import short_hands
 from banco.kinds.table.poker.code_book import CodeBook
 from banco.kinds.table.poker.codes import Coder, StandIn
 from banco.kinds.table.poker.limits import Unsuited, require
@@ -26,7 +27,7 @@ from banco.simulation.generator import Words
 if TYPE_CHECKING:
     from banco.counting.shoes import Shoes
 
-BATCH = 2**15
+BATCH = 2**15  # seeded counts depend on it
 
 
 class PokerDealer(TableDealer):
@@ -45,6 +46,10 @@ class PokerDealer(TableDealer):
         self._places = {look: [place for place, lot in enumerate(dealt) if lot in look.lots] for look in looks.each}
         stands_for = faces[:, None] == np.arange(len(rules.deck.counts))
         self._scales, self._coder = {look: look.gauge.scale(stands_for) for look in looks.each}, Coder(looks)
+        short = (
+            look for look, places in self._places.items() if 1 < len(faces) ** len(places) <= short_hands.MOST_HANDS
+        )
+        self._short = {look: self._every_level(look) for look in short}
         self._player, self._states = None, [State((), folded=False)]
         if rules.moves:
             if not isinstance(best := solution(), PokerSolution):
@@ -73,7 +78,15 @@ class PokerDealer(TableDealer):
             codes += self._player.play(cards[self._shown])
         return book.enter(codes, void, wanted, partial(self._net, levels))
 
+    def _every_level(self, look: Look) -> Levels:
+        hands, real = short_hands.every_order(self.rules.deck.size, len(self._places[look]))
+        levels = np.zeros(len(real), np.uint32)
+        levels[real] = self._scales[look].levels(hands.compress(real, axis=1))
+        return levels
+
     def _levels(self, look: Look, cards: Cards) -> Levels:
+        if look in self._short:
+            return short_hands.look_up(self._short[look], self.rules.deck.size, cards, np.array(self._places[look]))
         hands = cards[self._places[look]]
         lanes.sort(hands)
         return self._scales[look].levels(hands)

@@ -23,7 +23,7 @@ from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Move
 from banco.kinds.table.solution import Counts, TableSolution, count_endings
 
-WORTH_KEEPING = 1.5  # seconds of work, past which a solution goes to the cache folder
+WORTH_KEEPING = 0.5  # seconds of work, past which a solution goes to the cache folder
 FEW_SITUATIONS = 2**17  # up to here, the values of a decision's moves are kept too
 
 
