@@ -6,9 +6,10 @@ Farmer's analyser is no part of banco. Set BANCO_FARMER to the path of his `stra
 import os
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
-from harness import Figure, baseline, command, one_core, scratch, seconds
+from harness import Figure, baseline, command, in_turns, one_core, scratch, seconds, timed
 
 import banco
 from banco.kinds.blackjack.exact import bank, splits
@@ -48,8 +49,8 @@ def rate(game):
 def run():
     skat, program = baseline("skat"), os.environ.get("BANCO_FARMER")
     with one_core():
-        took, spanish = (seconds(lambda game=game: solve(game), 5) for game in ("blackjack", "spanish-21"))
-        theirs = min(farmer(program) for _ in range(5)) if program else None
+        ours = (partial(timed, partial(solve, game)) for game in ("blackjack", "spanish-21"))
+        took, spanish, theirs = in_turns(15, *ours, lambda: farmer(program) if program else 0)
     what = "Six decks with resplits, one core"
     if theirs:
         yield Figure(what, theirs / took, "× Farmer's speed", at_least=2, detail=f"{took:.3f} s against {theirs:.3f} s")

@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest import mock
 
 from bench_dealing import millions
-from harness import HERE, Figure, baseline, command, one_core, scratch, seconds
+from harness import HERE, Figure, baseline, command, in_turns, one_core, scratch, seconds, timed
 
 import banco
 from banco.kinds import kind_of
@@ -42,14 +42,18 @@ def dealing_rate(name):
 
 def run():
     with one_core():
-        c, alone = baseline_holdem(), {name: seconds(partial(solve_afresh, name), 1) for name in LARGE + SMALL}
+        c, alone = baseline_holdem(), {name: seconds(partial(solve_afresh, name), 1) for name in SMALL}
+    together = {}
+    for name in LARGE:
+        solve = partial(timed, partial(solve_afresh, name))
+        alone[name], together[name] = in_turns(3, one_core()(solve), solve)
     for name in LARGE:
         detail = f"{alone[name]:.1f} s against {c:.1f} s"
         yield Figure(f"Odds of {name}, one core", alone[name] / c, "× `baseline_holdem`", at_most=3, detail=detail)
     for name in SMALL:
         yield Figure(f"Odds of {name}, one core", alone[name], "s", at_most=1.5)
     for name in LARGE:
-        took = seconds(partial(solve_afresh, name), 1)
+        took = together[name]
         yield Figure(f"Odds of {name}, all cores", alone[name] / took, "× one", at_least=1.7, detail=f"{took:.1f} s")
 
     skat = baseline("skat")

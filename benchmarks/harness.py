@@ -49,12 +49,18 @@ def baseline(game):
 def seconds(work, repeats=3):
     """The least time that `work()` takes, after one run to compile its kernels."""
     work()
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return min(times)
+    return min(timed(work) for _ in range(repeats))
+
+
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def in_turns(repeats, *timers):
+    """The least that each timer gives. They take turns, so that a slow spell of the machine falls on all alike."""
+    return [min(times) for times in zip(*([timer() for timer in timers] for _ in range(repeats)), strict=True)]
 
 
 @contextmanager
