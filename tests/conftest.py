@@ -1,5 +1,6 @@
 import json
 import logging
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -10,6 +11,9 @@ from banco.cli.main import Notices, run
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and so would every program that a test starts in order to interrupt it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -9,7 +9,8 @@ import pytest
 from poker_games import FAMILIES, random_poker_game
 
 import banco
-from banco.kinds.table.parts import carried_over, main_game
+from banco.counting.shoes import SPARE, Divisor, Shoes
+from banco.kinds.table.parts import carried_over, cut_down, main_game
 from banco.kinds.table.poker import fast
 from banco.kinds.table.poker.code_book import CodeBook
 from banco.kinds.table.poker.dealer import BATCH
@@ -48,6 +49,17 @@ def test_random_games(seed):
 @pytest.mark.parametrize("name", ["three-card-poker", "mississippi-stud"])
 def test_real_games(name):
     check(banco.load_game(name).rules, 200)
+
+
+def test_a_counted_shoe_may_deal_a_hand_of_twins():
+    changes = {"deck.ranks": "2-3 Q", "deck.copies": 3, 'wagers."pair plus".stake': 1}
+    game = banco.load_game("three-card-poker", changes)
+    rules = cut_down(game.rules, [game.rules.wager("pair plus")])
+    player, twins = fast.player(rules, None), [game.deck.pile()[-1]] * 3
+    cards = np.array([[player.codes[face] for face in twins] + [0] * SPARE], np.uint16)
+    nets, ends = np.zeros((1, 1), np.int64), np.zeros((1, 1), np.int32)
+    player.play(Shoes(cards, ends.copy(), nets, ends, game.deck.size, 1, Divisor(1, 0, 1)))
+    assert nets[0, 0] * player.unit == 30
 
 
 def test_the_code_book_asks_once_for_each_code_and_stops_at_the_rounds_wanted():

@@ -79,7 +79,7 @@ class PokerDealer(TableDealer):
         return book.enter(codes, void, wanted, partial(self._net, levels))
 
     def _every_level(self, look: Look) -> Levels:
-        hands, real = short_hands.every_order(self.rules.deck.size, len(self._places[look]))
+        hands, real = short_hands.every_order(self.rules.deck, len(self._places[look]))
         levels = np.zeros(len(real), np.uint32)
         levels[real] = self._scales[look].levels(hands.compress(real, axis=1))
         return levels

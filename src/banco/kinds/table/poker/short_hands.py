@@ -5,16 +5,21 @@ from numba import uint16 as u16
 from numba import uint32 as u32
 from numpy.typing import NDArray
 
+from banco.cards.deck import Deck
 from banco.jit import kernel
 from banco.ranking.scale import Cards, Levels
 
 MOST_HANDS = 2**18  # enough for three cards of 52
 
 
-def every_order(deck_size: int, cards: int) -> tuple[Cards, NDArray[np.bool_]]:
-    """`hands[place, number]` in ascending order, for each number of `cards` digits; and which have no card twice."""
-    hands = np.sort(np.indices([deck_size] * cards, np.int16).reshape(cards, -1), axis=0)
-    return hands, (hands[1:] != hands[:-1]).all(axis=0)
+def every_order(deck: Deck, cards: int) -> tuple[Cards, NDArray[np.bool_]]:
+    """`hands[place, number]` in ascending order, for each number of `cards` digits; and which the deck can deal.
+
+    A card may come as often as its face has copies, since a counted shoe writes all those as the first of them.
+    """
+    hands = np.sort(np.indices([deck.size] * cards, np.int16).reshape(cards, -1), axis=0)
+    faces = np.take(deck.pile(), hands)
+    return hands, ((faces == faces[:, None]).sum(axis=0) <= np.take(deck.counts, faces)).all(axis=0)
 
 
 @kernel
