@@ -57,7 +57,8 @@ class Table(Keyed):
     # A document's first table that CSV may use is its main table.
     use: Literal["all", "people", "csv"] = "all"
     widths: Sequence[int] = ()  # where given, each row is printed as soon as it comes
-    minor: Sequence[str] = ()  # columns that a printed card leaves out
+    minor: Sequence[str] = ()  # columns that are left out where room is short: on a printed card, or on a phone
+    keys: Sequence[str] = ()  # of the columns, where a presenter has to find one however its heading is worded
 
 
 @dataclass(frozen=True)
