@@ -31,15 +31,13 @@ class BestMoves:
     """Best play, followed through the solver's graph: each lane has a node."""
 
     def __init__(self, solution: GeneralSolution) -> None:
-        automaton, self._graph, self._chosen = solution.automaton, solution.graph, solution.passes.chosen
-        self._columns = np.array([classes.of_face for classes in automaton.classes])
+        self._graph, self._chosen = solution.graph, solution.passes.chosen
 
     def after_cards(self, nodes: Numbers, faces: Numbers) -> Numbers:
-        graph, automaton = self._graph, self._graph.automaton
-        states = graph.states[nodes]
-        ahead, nodes = automaton.decides[states], nodes.copy()
-        columns = self._columns[automaton.sorting[states[ahead]], faces[ahead]]
-        nodes[ahead] = graph.children[graph.first[nodes[ahead]] + columns]
+        """A lane with no decision ahead stays where it is."""
+        graph = self._graph
+        ahead, nodes = graph.automaton.decides[graph.states[nodes]], nodes.copy()
+        nodes[ahead] = graph.after_cards(nodes[ahead], faces[ahead])
         return nodes
 
     def moves(self, nodes: Numbers) -> tuple[Column, Column]:

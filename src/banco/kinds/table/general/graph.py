@@ -38,6 +38,12 @@ class Graph:
     children: Nodes  # [edge]: a node, or NOWHERE
     cards: NDArray[np.int16]  # [edge]: how many of its class are left; 1 for a move
 
+    def after_cards(self, nodes: Numbers, faces: Numbers) -> Nodes:
+        """Each node, which waits for a card, after that face."""
+        automaton = self.automaton
+        columns = np.array([classes.of_face for classes in automaton.classes])
+        return self.children[self.first[nodes] + columns[automaton.sorting[self.states[nodes]], faces]]
+
 
 class Packing(NamedTuple):
     """Where a node's words hold the cards gone of each class. All are [sorting, class]."""
