@@ -10,7 +10,8 @@ from table_games import game_from
 
 import banco
 from banco import cache, progress
-from banco.kinds.table.poker import backward, fast, forward, layers, links, solution, sweep
+from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.poker import backward, fast, forward, layers, links, solution, sweep, workings
 from banco.kinds.table.poker.workings import Workings
 from banco.kinds.table.position import Position
 
@@ -93,6 +94,49 @@ def test_counts_past_64_bits():
         wagers.ante = { stake = 1, lines = [{ if = "hand(p + f) == hand(b + f)", pays = 2 }] }
     """)
     assert solved(game.rules).counts().nets == {2: math.comb(3000, 3) * math.comb(2997, 2) * math.comb(2995, 3)}
+
+
+def jackpot_game(pays):
+    return game_from(f"""
+        kind = "table"
+        deck = {{ ranks = "J-A", copies = 2 }}
+        hands = "poker"
+        steps = [
+          {{ deal = 1, to = "p" }}, {{ choose = [{{ move = "check" }}, {{ move = "raise", bet = {{ ante = 1 }} }}] }},
+          {{ deal = 3, to = "p" }}, {{ deal = 2, to = "b" }},
+        ]
+        wagers.ante.stake = 1
+        wagers.ante.lines = [{{ if = "hand(b) < hand(p) == 'four of a kind'", pays = {pays} }}]
+    """).rules
+
+
+def test_a_rare_top_pay_that_could_overflow_is_watched_and_not_refused(folder, monkeypatch):
+    rules = jackpot_game(10**12)
+    assert solved(rules) is None  # a small game is left to the general solver
+    monkeypatch.setattr(workings, "SMALL_LAYER", 0)
+    position, general = first_decision(rules), GeneralSolution(Position.opening(rules).unseen(), rules.deck, math.inf)
+    assert solved(rules).values(position) == general.values(position)
+    with pytest.raises(banco.InputError, match="too large to compare exactly"):
+        solved(jackpot_game(10**14)).counts()
+
+
+def test_without_a_duel_the_second_largest_group_of_cards_is_inner():
+    """As in Criss Cross Poker, whose two hands share only some cards."""
+    rules = game_from("""
+        kind = "table"
+        deck = { ranks = "Q-A", suits = ["c", "h", "s"] }
+        hands = "pair-plus"
+        steps = [
+          { deal = 2, to = "p" }, { deal = 1, to = "a" }, { deal = 2, to = "d" },
+          { choose = [{ move = "raise", bet = { ante = 1 } }, { move = "fold", fold = true }] }, { deal = 1, to = "m" },
+        ]
+        wagers.ante = { stake = 1, by = "max(hand(p + a + m), hand(p + d + m))", pays = { "straight flush" = 3 } }
+    """).rules
+    found = solved(rules)
+    assert [lot.pile for lot in found.layers.shape.inner] == ["d"]
+    own, general = found.counts(), GeneralSolution(Position.opening(rules).unseen(), rules.deck, math.inf).counts()
+    assert len(own.nets) > 1
+    assert {net: Fraction(n * general.total, own.total) for net, n in own.nets.items()} == general.nets
 
 
 def test_a_slow_solution_is_kept_and_then_needs_no_work(folder, monkeypatch):

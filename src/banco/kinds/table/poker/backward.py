@@ -71,7 +71,7 @@ class Backward:
             if depth < workings.depths[stop]:
                 values = self._read(self._source(stop, state, workings.depths[stop]), workings.depths[stop])
                 for at in reversed(range(depth, workings.depths[stop])):
-                    values = workings.layers.links(at).back(values, workings.nth_of_lot(at)[1])
+                    values = workings.back(values, at)
                 self._sources[key] = values.__getitem__
             elif stop < len(self._plan.forks):
                 self._sources[key] = self._decision(stop, state)

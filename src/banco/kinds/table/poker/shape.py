@@ -6,7 +6,7 @@ Cards that no decision sees are dealt last. Where one hand is set against anothe
     inner   cards that no reading of the bank's includes, such as the player's own two in hold'em
     outer   all others, such as the board, or the bank's face-up card
 
-In a game without such a duel, all cards are outer.
+Without such a duel, all cards are outer, unless the end tells groups of them apart. The second largest is then inner.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -56,7 +56,11 @@ class Shape:
         self.last_looks = settling.only(set(settling.each).difference(noted, banks_looks))
         self._last = [*self.last_looks.each, *banks_looks]
 
-        own = [lot for lot in self.lots if self.duel and not any(lot in look.lots for look in banks_looks)]
+        if self.duel:
+            own = [lot for lot in self.lots if not any(lot in look.lots for look in banks_looks)]
+        else:  # Inner cards are far cheaper to deal, but only outer ones show that a suit is dead.
+            apart = sorted(self.outer_groups(reversed(self.lots), len(self.cards)), key=cards_in, reverse=True)
+            own = apart[1] if len(apart) > 1 else []
         every_look = self.pending(0)
         groups = grouped(own, lambda lot: tuple(lot.pile in look.reading.piles for look in every_look))
         self.inner = frozenset(max(groups, key=cards_in, default=()))

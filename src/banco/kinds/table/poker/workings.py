@@ -6,15 +6,19 @@ from fractions import Fraction
 
 import numpy as np
 
+from banco.errors import InputError
 from banco.kinds.table.poker.codes import StandIn
 from banco.kinds.table.poker.ends import Ends
 from banco.kinds.table.poker.growth import Layers
+from banco.kinds.table.poker.layers import SMALL_LAYER
 from banco.kinds.table.poker.limits import Budget, require
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.plan import Plan, State
 from banco.kinds.table.position import Settled, settle
 from banco.kinds.table.rules import Wager
 from banco.kinds.table.solution import Ending
+
+MOST_VALUE = 2**62  # so that the difference of two values fits 64 bits too
 
 
 class Workings:
@@ -37,7 +41,13 @@ class Workings:
         orders = max((lot.cards for lot in self._shape.lots), default=1)
         largest = len(self._main) * max(map(abs, nets), default=0) / self.unit
         require(self.deals(0) // self.ends.deals * orders < 2**63)
-        require(all(self.deals(fork.depth) * orders * largest < 2**63 for fork in plan.forks if fork.moves))
+        most = max((self.deals(fork.depth) for fork in plan.forks if fork.moves), default=0)
+        self._may_overflow = most * orders * largest >= MOST_VALUE
+        if self._may_overflow:
+            # That bound lets every deal win the top pay. A game too large for any other solver is tried all the same.
+            losses = len(self._main) * max(amounts) / self.unit
+            require(layers[self.depths[-1]].size > SMALL_LAYER)
+            require(max(most * losses, self.ends.deals * largest) < MOST_VALUE)
 
         for depth, further, states in zip([0, *self.depths], self.depths, plan.states, strict=False):
             live = sum(not state.folded for state in states)
@@ -52,6 +62,13 @@ class Workings:
         for lot in dict.fromkeys(self._shape.cards[depth:]):
             cards, deals = cards - lot.cards, deals * math.comb(cards, lot.cards)
         return deals
+
+    def back(self, values: Numbers, depth: int) -> Numbers:
+        """The values of this depth's situations, from those of the next."""
+        cards = self.layers.alphabet.deck.size
+        if self._may_overflow and cards * max(int(values.max()), -int(values.min())) >= MOST_VALUE:
+            raise InputError("this game's values are too large to compare exactly", "Use fewer decks or smaller pays.")
+        return self.layers.links(depth).back(values, self.nth_of_lot(depth)[1])
 
     def nth_of_lot(self, depth: int) -> tuple[int, int]:
         """Where the card that is dealt at this depth stands in its lot: from the first, and from the last."""

@@ -66,9 +66,12 @@ def _grid(chart: StepChart, tones: dict[str, Tone]) -> Iterator[Block]:
 
 
 def _codes(moves: Sequence[str]) -> dict[str, str]:
-    """Short enough for a cell: the move itself, or its initial, or else a number."""
-    codes = {move: move if len(move) <= _WIDEST_CELL else move[0].upper() for move in moves}
-    return codes if len(set(codes.values())) == len(moves) else {move: str(n) for n, move in enumerate(moves, 1)}
+    """Short enough for a cell: the move itself, or its first letters, or else a number."""
+    for letters in range(1, _WIDEST_CELL + 1):
+        codes = {move: move if len(move) <= _WIDEST_CELL else move[:letters].capitalize() for move in moves}
+        if len(set(codes.values())) == len(moves):
+            return codes
+    return {move: str(number) for number, move in enumerate(moves, 1)}
 
 
 def _tones(step: Choose) -> dict[str, Tone]:
