@@ -10,7 +10,11 @@ from programs import program
 from report_games import HOSTILE, KINDS, TITLE, WITH_DECISIONS, report_of
 
 import banco
+from banco.present.document import Table
+from banco.present.markup import cells
+from banco.present.report.sections import sections
 from banco.present.report.workbook import render
+from banco.present.terminal import harmless
 from banco.results.odds import counted
 
 NEW_PAYS = {"paytable": ("pair", -0.5), "draw": ("two pair", 1000)}
@@ -82,6 +86,16 @@ def test_a_new_pay_changes_the_figures(recalculated, kind):
 def test_the_sheet_says_where_strategy_is_held_fixed(kind):
     said = any("strategy is held fixed" in str(label) for label in by_label(workbook(kind)["Odds"]))
     assert said == (kind in WITH_DECISIONS)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_table_loses_its_rows(kind):
+    report, book = report_of(kind)[0], workbook(kind, values=True)
+    labels = {label for sheet in book for label in by_label(sheet)}
+    tables = [block for section in sections(report) for block in section.blocks if isinstance(block, Table)]
+    firsts = [cell for table in tables for cell, *_ in map(cells, table.rows)]
+    assert {harmless(cell.text) for cell in firsts if cell.value is None} <= labels
+    assert report.risk is None or by_label(book["Match"])["player broke"][1].value is not None
 
 
 def test_names_stay_text():

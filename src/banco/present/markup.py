@@ -48,14 +48,16 @@ def _table(table: Table) -> str:
 
 
 def _shape(columns: list[list[Cell]], numbers: list[bool]) -> str:
-    """A `grid` holds only short codes. A `wide` table of figures has no room on a phone."""
+    """A `grid` holds only short codes. A `wide` table of figures has no room on a phone, and a `slim` one would be
+    hard to read across a whole page.
+    """
     widths = [max((len(cell.text) for cell in column), default=0) for column in columns]
     if not any(numbers):
         return "grid" if len(widths) > 2 and max(widths[1:]) <= LONGEST_CODE else "words"
     needed = sum(2 + (width if number else min(width, WRAPPED)) for width, number in zip(widths, numbers, strict=True))
     if sum(numbers) > 3 and (needed > PHONE_CHARACTERS or len(widths) > 6):
         return "wide"
-    return ""
+    return "slim" if len(widths) <= 3 and sum(widths) <= PHONE_CHARACTERS else ""
 
 
 def _row(tag: str, row: list[Cell], numbers: list[bool]) -> str:

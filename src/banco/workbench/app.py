@@ -14,7 +14,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
-from starlette.responses import FileResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
@@ -33,7 +33,7 @@ from banco.workbench.process import message
 from banco.workbench.requests import Request, RulesText
 
 STATIC = Path(__file__).with_name("static")
-REPORT_STYLE = Path(report.__file__).with_name("page.css")
+REPORT_STYLES = [Path(report.__file__).with_name(name) for name in ("base.css", "page.css")]
 
 
 def create_app(token: str, port: int, pool: WorkerPool, drafts: Drafts, given: RulesText | None = None) -> Starlette:
@@ -72,7 +72,7 @@ def create_app(token: str, port: int, pool: WorkerPool, drafts: Drafts, given: R
         Route("/drafts", save_draft, methods=["POST"]),
         Route("/drafts/{key}", discard_draft, methods=["DELETE"]),
         Route("/jobs", job, methods=["POST"]),
-        Route("/report.css", lambda request: FileResponse(REPORT_STYLE, media_type="text/css")),
+        Route("/report.css", _report_style),
         Mount("/", StaticFiles(directory=STATIC, html=True)),
     ]
     return Starlette(
@@ -110,6 +110,10 @@ class JobResponse(Response):
         elif work.done():
             work.result()
         await send({"type": "http.response.body"})
+
+
+def _report_style(request: HttpRequest) -> Response:
+    return Response(b"".join(path.read_bytes() for path in REPORT_STYLES), media_type="text/css")
 
 
 async def _text_of_file(request: HttpRequest) -> Response:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from banco import __version__
 from banco.present.document import Block, Cell, Facts, Heading, Note, Table, document
 from banco.present.markup import cells
 from banco.present.report.sections import body
@@ -24,10 +23,11 @@ def render(strategy: Strategy) -> bytes:
     heading, *changes = [block.text for block in laid_out if isinstance(block, Heading | Note) and block.key == "title"]
     blocks = body(laid_out)
     size = LARGEST_TYPE
-    while sum(_height(block, size) for block in blocks) > 2 * COLUMN_HEIGHT:
+    while (height := sum(_height(block, size) for block in blocks)) > 2 * COLUMN_HEIGHT:
         size *= 0.97
+    columns = 1 if height < COLUMN_HEIGHT else 2
     lines = [*filter(None, [strategy.game.about]), *changes]
-    page = template("card.html").render(heading=heading, lines=lines, blocks=blocks, size=size, version=__version__)
+    page = template("card.html").render(heading=heading, lines=lines, blocks=blocks, size=size, columns=columns)
     return page.encode()
 
 

@@ -41,19 +41,24 @@ def _figure(axes: "Axes", title: str, caption: str) -> Figure:
 def _sources(odds: Odds) -> Iterator[Figure]:
     """The same outcomes in both charts, so that they can be read across."""
     names = [outcome.name for outcome in odds.outcomes]
-    returns = [returned(outcome) for outcome in odds.outcomes]
+    if odds.game.outline.one_stake:
+        source, about = "return", "Each outcome's part of the return to the player."
+        gains = [returned(outcome) for outcome in odds.outcomes]
+    else:  # a round can lose more than it began with, and its return would be below nothing
+        source, about = "value", "Each outcome's probability times its net, in percent of a stake."
+        gains = [outcome.probability * float(outcome.net or 0) for outcome in odds.outcomes]
     spreads = [o.probability * (float(o.net or 0) - (odds.ev or 0)) ** 2 for o in odds.outcomes]
     variance = sum(spreads) or 1  # of one hand, where a round has several
     spreads = [spread / variance for spread in spreads]
-    whole = sum(map(abs, returns)) or 1
-    weight = [abs(part) / whole + spread for part, spread in zip(returns, spreads, strict=True)]
+    whole = sum(map(abs, gains)) or 1
+    weight = [abs(part) / whole + spread for part, spread in zip(gains, spreads, strict=True)]
     order = sorted(range(len(names)), key=lambda place: -weight[place])
     kept = len(order) if len(order) <= MOST_BARS + 1 else MOST_BARS - 1
     groups = [(names[place], [place]) for place in sorted(order[:kept])]
     if others := order[kept:]:
         groups.append((plural(len(others), "other outcome"), others))
     for title, caption, parts, colour in (
-        ("Where the return comes from", "Each outcome's part of the return to the player.", returns, GREEN),
+        (f"Where the {source} comes from", about, gains, GREEN),
         ("Where the volatility comes from", "Each outcome's share of the variance.", spreads, AMBER),
     ):
         sums = [sum(parts[place] for place in places) for _, places in groups]

@@ -1,11 +1,12 @@
 """The few figures that open a report."""
 
+import math
 from dataclasses import dataclass
 
 from banco.present.document import Cell
 from banco.present.figures import fixed, money, one_in, percent, whole
 from banco.present.layouts.odds import break_even_cell
-from banco.results.odds import net_chances
+from banco.results.odds import WagerOdds, net_chances
 from banco.results.report import VOLATILITY, Report
 
 
@@ -14,7 +15,7 @@ class Headline:
     key: str  # of its field in the report or its odds
     label: str
     figure: Cell
-    gloss: str
+    gloss: str = ""
     estimated: bool = False
 
 
@@ -46,11 +47,24 @@ def headlines(report: Report) -> list[Headline]:
     return found
 
 
+def wager_headlines(wager: WagerOdds) -> list[Headline]:
+    """A main wager has no edge of its own: its value is its part of the round's."""
+    found = [Headline("value", "value", fixed(wager.ev, 8, signed=True))]
+    if wager.side:
+        hits = math.fsum(line.probability for line in wager.lines if line.pays >= 0)
+        found += [
+            Headline("house_edge", "house edge", percent(-wager.ev)),
+            Headline("rtp", "return to player", percent(1 + wager.ev)),
+            Headline("hit_frequency", "hit frequency", percent(hits)),
+        ]
+    return [*found, Headline("deviation", "standard deviation", fixed(math.sqrt(wager.variance), 4))]
+
+
 def _top_award(report: Report) -> Headline:
     odds, outline = report.odds, report.game.outline
     net, chance = max(net_chances(odds).items())
     rough = f"about 1 round in {float(f'{float(1 / chance):.2g}'):,.0f}"
-    rarity = rough if odds.estimated else f"1 round in {one_in(float(chance)).text}"
+    rarity = rough if odds.estimated else f"1 round in {one_in(float(chance)).text.removesuffix('.00')}"
     award = report.game.pays(net) if outline.one_stake else net
     top = whole(int(award)) if award.denominator == 1 else money(award)
     if not outline.one_stake:  # then the net is won on more than one stake, and is no pay

@@ -1,6 +1,6 @@
 """Tables in a workbook whose pays are inputs, and whose other figures are formulas."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs
@@ -11,15 +11,15 @@ from banco.present.report.sheet import STYLES, Live, Sheet, too_long
 
 
 def write_live(sheet: Sheet, table: Table, formulas: Mapping[str, str], names: Mapping[str, str]) -> None:
-    """Write a table whose last row is its total. `names` are the workbook's names for some of its columns."""
+    """Write a table whose last row is its total. `names` are the workbook's names for some columns, by key."""
     rows, top = list(map(cells, table.rows)), first_row(sheet, table)
     summed = ["probability", "staked", "value", "return", *([] if has_long_counts(table) else ["hits"])]
     sheet.write(with_formulas(table, top, formulas, summed))
-    for column, heading in enumerate(table.columns):
-        if heading in names:
+    for column, key in enumerate(table.keys):
+        if key in names:
             area = xl_range_abs(top, column, top + len(rows) - 2, column)
-            sheet.book.define_name(names[heading], f"='{sheet.cells.name}'!{area}")
-        if heading == "pays":
+            sheet.book.define_name(names[key], f"='{sheet.cells.name}'!{area}")
+        if key == "pays":
             _inputs(sheet, top, column, [row[column] for row in rows[:-1]])
 
 
@@ -33,13 +33,17 @@ def has_long_counts(table: Table) -> bool:
 
 
 def with_issued_pays(table: Table) -> Table:
-    if "pays" not in table.columns:
+    if "pays" not in table.keys:
         return table
-    rows = list(map(cells, table.rows))
-    for row in rows:
-        pay = row[table.columns.index("pays")]
-        row.append(Cell(pay.text, None if pay.value is None else float(pay.value), "muted"))
-    return replace(table, columns=[*table.columns, "pays as issued"], rows=rows)
+    pays = [cells(row)[table.keys.index("pays")] for row in table.rows]
+    issued = [Cell(pay.text, None if pay.value is None else float(pay.value)) for pay in pays]
+    return with_column(table, "issued", "pays as issued", issued)
+
+
+def with_column(table: Table, key: str, heading: str, column: Sequence[Cell]) -> Table:
+    """One more, which is there for the formulas and not for the reader."""
+    rows = [[*row, replace(cell, tone="muted")] for row, cell in zip(table.rows, column, strict=True)]
+    return replace(table, columns=[*table.columns, heading], keys=[*table.keys, key], rows=rows)
 
 
 def _inputs(sheet: Sheet, top: int, column: int, pays: list[Cell]) -> None:
@@ -51,18 +55,18 @@ def _inputs(sheet: Sheet, top: int, column: int, pays: list[Cell]) -> None:
     )
 
 
-def with_formulas(table: Table, top: int, formulas: Mapping[str, str], summed: list[str] | None = None) -> Table:
+def with_formulas(table: Table, top: int, formulas: Mapping[str, str], summed: Sequence[str] = ()) -> Table:
     """`table` with formulas, for its first row to be row `top`. With `summed` columns, its last row is the total."""
     rows = list(map(cells, table.rows))
     body = len(rows) - bool(summed)
-    letters = {name: xl_col_to_name(column) for column, name in enumerate(table.columns)}
-    totals = {f"{name} total": f"{letter}${top + len(rows)}" for name, letter in letters.items()}
+    letters = {key: xl_col_to_name(column) for column, key in enumerate(table.keys)}
+    totals = {f"{key} total": f"{letter}${top + len(rows)}" for key, letter in letters.items()}
     for place, row in enumerate(rows):
-        near = {name: f"{letter}{top + place + 1}" for name, letter in letters.items()}
-        for column, (name, letter) in enumerate(letters.items()):
-            if place < body and name in formulas:
-                formula = formulas[name].format_map(near | totals | {"place": place + 1})
-            elif place == body and name in (summed or ()):
+        near = {key: f"{letter}{top + place + 1}" for key, letter in letters.items()}
+        for column, (key, letter) in enumerate(letters.items()):
+            if place < body and key in formulas and row[column].text:
+                formula = formulas[key].format_map(near | totals | {"place": place + 1})
+            elif place == body and key in summed:
                 formula = f"SUM({letter}{top + 1}:{letter}{top + body})"
             else:
                 continue

@@ -7,14 +7,15 @@ from dataclasses import dataclass, replace
 
 from banco.amounts import written
 from banco.present.document import Block, Drawing, Facts, Heading, Note, Table, document, load_layouts
-from banco.present.figures import at_bet, fixed, percent, plural
+from banco.present.figures import at_bet, percent, plural
 from banco.present.layouts.comparison import of_games
 from banco.present.layouts.match import standing
 from banco.present.layouts.odds import break_even_cell, more_figures
-from banco.present.layouts.simulation import estimates, hits_table
+from banco.present.layouts.simulation import estimates
 from banco.present.layouts.wagers import wager_title, wagers_table
 from banco.present.report import tables
 from banco.present.report.counting import counting_blocks
+from banco.present.report.headlines import wager_headlines
 from banco.present.titles import game_name
 from banco.results.odds import WagerOdds
 from banco.results.report import VOLATILITY, Report
@@ -44,7 +45,12 @@ def sections(report: Report) -> list[Section]:
         ("simulation", "Check by simulation", _simulation(report)),
         ("source", "Reproducing this report", _source(report)),
     ]
-    return [Section(name, title, blocks) for name, title, part in parts if (blocks := list(part))]
+    return [Section(name, title, blocks) for name, title, part in parts if (blocks := list(map(_listed, part)))]
+
+
+def _listed(block: Block) -> Block:
+    """A table's rows may be a stream, and a workbook reads them twice: to fit its columns, and to write them."""
+    return replace(block, rows=list(block.rows)) if isinstance(block, Table) else block
 
 
 def cover(report: Report) -> list[str]:
@@ -73,8 +79,9 @@ def _check(report: Report) -> str:
     error = (report.standard_deviation or 0) / math.sqrt(rounds)
     if not error:
         return f"{dealt}."
+    unit = f"One standard error is {percent(error, 2).text}."
     tenths = math.floor(10 * abs(edge - (report.house_edge or 0)) / error) + 1
-    return f"{dealt}, within {tenths / 10:.1f} standard errors of the exact figure."
+    return f"{dealt}, within {tenths / 10:.1f} standard errors of the exact figure. {unit}"
 
 
 def _odds(report: Report) -> Iterator[Block]:
@@ -118,11 +125,10 @@ def _wager(report: Report, wager: WagerOdds) -> Iterator[Block]:
             f"round, and value is that times the pay. Its part of the round's value is exactly {wager.ev_exact}.",
             "muted",
         )
-    edge = [("house edge", percent(-wager.ev).text)] if wager.side else []
-    yield Facts([*edge, ("standard deviation", fixed(math.sqrt(wager.variance), 4).text)], key="wager")
+    yield Facts([(each.label, each.figure.text) for each in wager_headlines(wager)], key="headlines")
     for dealt in report.simulation.wagers or ():
         if dealt.name == wager.name:
-            yield replace(hits_table(dealt.lines, report.simulation.rounds), title="Check by simulation")
+            yield tables.dealt_lines_table(dealt, report.simulation.rounds)
 
 
 def _range(report: Report) -> Iterator[Block]:

@@ -13,6 +13,7 @@ from banco.present.terminal import harmless, width
 MOST_DIGITS = 15  # that a spreadsheet keeps of a number
 LONGEST_TEXT = 32_000  # in one cell
 PAGE_WIDTH, NARROWEST_COLUMN, WIDEST_COLUMN = 104, 10, 52  # in characters
+WIDEST_UPRIGHT = 125  # a wider sheet is printed on its side
 LINE_HEIGHT, TALLEST_ROW = 14, 409  # in points
 
 Style = dict[str, Any]
@@ -58,6 +59,8 @@ class Sheet:
         self.cells.hide_gridlines(2)
         self.cells.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         self.cells.fit_to_pages(1, 0)
+        if sum(self.widths) > WIDEST_UPRIGHT:
+            self.cells.set_landscape()
         self.cells.set_footer("&L&A&RPage &P of &N")
 
     def write(self, block: Block) -> None:

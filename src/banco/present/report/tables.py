@@ -1,4 +1,4 @@
-"""The report's own tables. The workbook finds them by key, and names their columns in its formulas."""
+"""The report's own tables. The workbook finds them, and their columns, by key."""
 
 import math
 from collections.abc import Sequence
@@ -11,10 +11,24 @@ from banco.present.figures import cash, chance, fixed, money, one_in, percent, w
 from banco.present.layouts.odds import interval_cell
 from banco.results.odds import Odds, Outcome, WagerOdds, round_outcomes
 from banco.results.report import Report, ReturnRange
-from banco.results.simulation import Hits
+from banco.results.simulation import Hits, WagerHits
 
 LEAST_CHANCE = 1e-4  # that is given in figures where a chance has two decimal places
 RUIN_ROWS = 10
+# Of the columns whose key does not read well.
+HEADINGS = {
+    "interval": "95% interval",
+    "one_in": "1 in",
+    "q05": "5% quantile",
+    "q50": "median",
+    "q95": "95% quantile",
+    "ahead": "player ahead",
+    "normal_low": "normal low",
+    "normal_high": "normal high",
+    "share": "share dealt",
+}
+
+Row = dict[str, Cell]  # by the keys of the columns
 
 
 def pay_table(odds: Odds, title: str = "") -> Table:
@@ -28,15 +42,11 @@ def round_table(odds: Odds) -> Table:
 
 
 def _outcomes_table(odds: Odds, outcomes: Sequence[Outcome], title: str, key: str) -> Table:
-    total = {
-        "outcome": Cell("total"),
-        "hits": whole(sum(each.count or 0 for each in outcomes)),
-        "probability": chance(1),
-    }
+    total = {"hits": whole(sum(each.count or 0 for each in outcomes)), "probability": chance(1)}
     total |= {"value": fixed(odds.ev or 0, signed=True), "return": percent(odds.rtp or 0)}
     estimated = any(map(margin_of, outcomes))
     rows = [_pay_row(odds, outcome, estimated=estimated, paid=key == "pays") for outcome in outcomes]
-    return replace(_with_total(rows, total, title), key=key)
+    return _table(_with_total(rows, total), title, key)
 
 
 def wager_table(wager: WagerOdds) -> Table:
@@ -44,25 +54,28 @@ def wager_table(wager: WagerOdds) -> Table:
     rows = []
     for line in wager.lines:
         row = {"line": Cell(line.name), "hits": whole(line.count), "probability": chance(line.probability)}
-        row |= {"1 in": one_in(line.probability), "pays": money(line.pays)}
+        row |= {"one_in": one_in(line.probability), "pays": money(line.pays)}
         if not wager.side:
             row["staked"] = fixed(float(line.staked), 8)
         rows.append(row | {"value": fixed(float(line.staked * line.pays), signed=True)})
-    total = {"line": Cell("total"), "hits": whole(sum(line.count for line in wager.lines))}
-    total["probability"] = chance(math.fsum(line.probability for line in wager.lines))
-    total["staked"] = fixed(float(sum(line.staked for line in wager.lines)), 8)
-    return replace(_with_total(rows, total | {"value": fixed(wager.ev, signed=True)}), key="wager")
+    total = {
+        "hits": whole(sum(line.count for line in wager.lines)),
+        "probability": chance(math.fsum(line.probability for line in wager.lines)),
+        "staked": fixed(float(sum(line.staked for line in wager.lines)), 8),
+        "value": fixed(wager.ev, signed=True),
+    }
+    return _table(_with_total(rows, total), key="lines")
 
 
-def _pay_row(odds: Odds, outcome: Outcome, *, estimated: bool, paid: bool) -> dict[str, Cell]:
+def _pay_row(odds: Odds, outcome: Outcome, *, estimated: bool, paid: bool) -> Row:
     probability = outcome.probability
     row = {"outcome": Cell(outcome.name)}
     if outcome.count is not None:
         row["hits"] = whole(outcome.count)
     row["probability"] = chance(probability)
     if estimated:
-        row["95% interval"] = interval_cell(outcome)
-    row["1 in"] = one_in(probability)
+        row["interval"] = interval_cell(outcome)
+    row["one_in"] = one_in(probability)
     if outcome.net is not None:
         if paid:
             row["pays"] = money(odds.game.pays(outcome.net))
@@ -78,13 +91,18 @@ def returned(outcome: Outcome) -> float:
 
 
 def range_table(report: Report) -> Table:
-    def row(each: ReturnRange) -> list[Cell]:
-        true = [_return(each.q05), _return(each.q50), _return(each.q95), _rough(each.ahead)]
-        normal = [replace(_return(end), tone="muted") for end in (each.normal_low, each.normal_high)]
-        return [whole(each.rounds), *(_marked(cell, each.exact) for cell in true), *normal]
+    def row(each: ReturnRange) -> Row:
+        return {
+            "rounds": whole(each.rounds),
+            "q05": _marked(_return(each.q05), each.exact),
+            "q50": _marked(_return(each.q50), each.exact),
+            "q95": _marked(_return(each.q95), each.exact),
+            "ahead": _marked(_rough(each.ahead), each.exact),
+            "normal_low": replace(_return(each.normal_low), tone="muted"),
+            "normal_high": replace(_return(each.normal_high), tone="muted"),
+        }
 
-    columns = ["rounds", "5% quantile", "median", "95% quantile", "player ahead", "normal low", "normal high"]
-    return Table(columns, list(map(row, report.ranges)), key="range")
+    return _table(list(map(row, report.ranges)), key="range")
 
 
 def _marked(cell: Cell, exact: bool) -> Cell:
@@ -118,25 +136,36 @@ def simulation_table(report: Report) -> Table:
     chances = {outcome.name: outcome.probability for outcome in round_outcomes(report.odds)}
     dealt_only = [name for name, count in counts.items() if count and name not in chances]
     names = sorted([*chances, *dealt_only], key=net_named, reverse=True) if dealt_only else chances
-    rows = []
-    for outcome in banded_hits([Hits(name, counts.get(name, 0), None, chances.get(name, 0)) for name in names]):
-        count, probability = outcome.count, outcome.expected or 0
-        expected = rounds * probability
-        error = math.sqrt(expected * max(1 - probability, 0))
-        rows.append(
-            {
-                "outcome": Cell(outcome.name),
-                "dealt": whole(count),
-                "expected": fixed(expected, 1),
-                "z": fixed((count - expected) / error, 2, signed=True) if error else Cell(""),
-                "share dealt": chance(count / rounds),
-                "probability": chance(probability),
-            }
-        )
-    total = {"outcome": Cell("total"), "dealt": whole(rounds), "expected": whole(rounds)}
-    return replace(_with_total(rows, total | {"share dealt": chance(1), "probability": chance(1)}), key="simulation")
+    hits = banded_hits([Hits(name, counts.get(name, 0), None, rounds * chances.get(name, 0)) for name in names])
+    rows = [{"outcome": Cell(each.name)} | _beside_expected(each, rounds) for each in hits]
+    total = {"dealt": whole(rounds), "expected": whole(rounds), "share": chance(1), "probability": chance(1)}
+    return _table(_with_total(rows, total), key="simulation")
 
 
-def _with_total(rows: Sequence[dict[str, Cell]], total: dict[str, Cell], title: str = "") -> Table:
-    last = [replace(total.get(column, Cell("")), tone="strong") for column in rows[0]]
-    return Table(list(rows[0]), [*(list(row.values()) for row in rows), last], title)
+def dealt_lines_table(wager: WagerHits, rounds: int) -> Table:
+    rows = [{"line": Cell(each.name)} | _beside_expected(each, rounds) for each in wager.lines]
+    return _table(rows, "Check by simulation")
+
+
+def _beside_expected(hits: Hits, rounds: int) -> Row:
+    expected = hits.expected or 0
+    error = math.sqrt(expected * max(1 - expected / rounds, 0))
+    return {
+        "dealt": whole(hits.count),
+        "expected": fixed(expected, 1),
+        "z": fixed((hits.count - expected) / error, 2, signed=True) if error else Cell(""),
+        "share": chance(hits.count / rounds),
+        "probability": chance(expected / rounds),
+    }
+
+
+def _with_total(rows: list[Row], total: Row) -> list[Row]:
+    first, *others = rows[0]
+    last = {first: Cell("total")} | {key: total.get(key, Cell("")) for key in others}
+    return [*rows, {key: replace(cell, tone="strong") for key, cell in last.items()}]
+
+
+def _table(rows: Sequence[Row], title: str = "", key: str = "") -> Table:
+    keys = list(rows[0])
+    headings = [HEADINGS.get(each, each) for each in keys]
+    return Table(headings, [list(row.values()) for row in rows], title, keys=keys, key=key)

@@ -1,7 +1,6 @@
 """The report as a workbook: a sheet a section, with formulas that follow the pays."""
 
 import io
-import math
 import re
 from dataclasses import replace
 from datetime import datetime
@@ -10,9 +9,16 @@ from typing import Any
 from xlsxwriter import Workbook
 
 from banco.present.document import Block, Cell, Facts, Note, Table
-from banco.present.figures import fixed, percent
-from banco.present.report.headlines import headlines
-from banco.present.report.live import first_row, has_long_counts, with_formulas, with_issued_pays, write_live
+from banco.present.figures import fixed
+from banco.present.report.headlines import headlines, wager_headlines
+from banco.present.report.live import (
+    first_row,
+    has_long_counts,
+    with_column,
+    with_formulas,
+    with_issued_pays,
+    write_live,
+)
 from banco.present.report.sections import Section, cover, sections
 from banco.present.report.sheet import MOST_DIGITS, STYLES, Live, Sheet, Style
 from banco.present.terminal import harmless
@@ -23,24 +29,18 @@ from banco.rules.command_line import change_texts
 
 NO_DATE = datetime(1980, 1, 1)  # a zip file's earliest, in place of the clock
 
-# A column's formula, where {x} is the cell of column x in the same row and {x total} the last of that column.
+# Formulas by the keys of their columns. {x} is the cell of column x in the same row, and {x total} that column's last.
 _SIMULATION = {
     "expected": "{probability}*{dealt total}",
-    "z": 'IF({expected}*(1-{probability})>0,({dealt}-{expected})/SQRT({expected}*(1-{probability})),"")',
-    "share dealt": "{dealt}/{dealt total}",
+    "z": "({dealt}-{expected})/SQRT({expected}*(1-{probability}))",
+    "share": "{dealt}/{dealt total}",
 }
 _RANGE = {
-    "normal low": "Return_to_player-Volatility_index/SQRT({rounds})",
-    "normal high": "Return_to_player+Volatility_index/SQRT({rounds})",
+    "normal_low": "Return_to_player-Volatility_index/SQRT({rounds})",
+    "normal_high": "Return_to_player+Volatility_index/SQRT({rounds})",
 }
-_NAMED_COLUMNS = {"probability": "Probabilities", "pays": "Pays", "pays as issued": "Pays_as_issued"}
-_WAGER_NAMES = {
-    "probability": "chances",
-    "staked": "staked",
-    "staked²": "squares",
-    "pays": "pays",
-    "pays as issued": "issued",
-}
+_WAGERS = {"value": "Wager_{place}_value", "house edge": "-{value}", "deviation": "Wager_{place}_deviation"}
+_NAMED_COLUMNS = {"probability": "Probabilities", "pays": "Pays", "issued": "Pays_as_issued"}
 _HEADLINE_NAMES = {
     "house_edge": "House_edge",
     "rtp": "Return_to_player",
@@ -51,7 +51,7 @@ _HEADLINE_NAMES = {
     "mean_stake": "Mean_stake",
 }
 LONGEST_SHEET_NAME = 31
-_ONE_IN = 'IF({probability}>0,1/{probability},"")'
+_ONE_IN = "1/{probability}"
 _CHANGED = "A pay has been changed. Only formulas follow it; all else is for the pays as issued."
 
 
@@ -89,6 +89,8 @@ def _odds_sheet(book: Any, report: Report, section: Section) -> None:
     else:
         sheet.write(table)
     for block in rest:
+        if isinstance(block, Table) and block.key == "wagers":
+            block = with_formulas(block, first_row(sheet, block), _WAGERS)
         sheet.write(block)
 
 
@@ -98,26 +100,28 @@ def _wager_sheet(book: Any, report: Report, section: Section, number: int, wager
     table = with_issued_pays(table)
     if not wager.side:
         squares = [fixed(float(line.staked_squares), 8) for line in wager.lines]
-        rows = [[*row, replace(cell, tone="muted")] for row, cell in zip(table.rows, [*squares, Cell("")], strict=True)]
-        table = replace(table, columns=[*table.columns, "staked²"], rows=rows)
+        table = with_column(table, "squares", "staked²", [*squares, Cell("")])
     # A sheet's name is short, and cannot hold every character.
     name = f"Wager {number} " + " ".join(re.findall(r"[^\W_]+", wager.name))
     sheet = Sheet(book, name[:LONGEST_SHEET_NAME].strip(), [table, *rest])
     sheet.line(Cell(section.title), "title")
-    staked, squared = ("probability", "probability") if wager.side else ("staked", "staked²")
-    named = {heading: f"Wager_{number}_{word}" for heading, word in _WAGER_NAMES.items()}
-    value = f"SUMPRODUCT({named[staked]},{named['pays']})"
-    spread = f"=SQRT(MAX(SUMPRODUCT({named[squared]}*{named['pays']}^2)-{value}^2,0))"
-    figures = [("Value", fixed(wager.ev, 8, signed=True), f"={value}")]
-    if wager.side:
-        figures.append(("House edge", percent(-wager.ev), f"=-{value}"))
-    book.define_name(f"Wager_{number}_value", f"='{sheet.cells.name}'!$B${sheet.row + 1}")
-    for label, figure, formula in [*figures, ("Standard deviation", fixed(math.sqrt(wager.variance), 4), spread)]:
-        _figure(sheet, label, Live(figure.text, figure.value, formula=formula))
+    named = {key: f"Wager_{number}_{key}" for key in ("probability", "staked", "squares", "pays", "issued")}
+    staked, squared = ("probability", "probability") if wager.side else ("staked", "squares")
+    value, pays = f"Wager_{number}_value", named["pays"]
+    formulas = {
+        "value": f"=SUMPRODUCT({named[staked]},{pays})",
+        "house_edge": f"=-{value}",
+        "rtp": f"=1+{value}",
+        "hit_frequency": f"=SUMPRODUCT({named['probability']}*({pays}>=0))",
+        "deviation": f"=SQRT(MAX(SUMPRODUCT({named[squared]}*{pays}^2)-{value}^2,0))",
+    }
+    for each in wager_headlines(wager):
+        book.define_name(f"Wager_{number}_{each.key}", f"='{sheet.cells.name}'!$B${sheet.row + 1}")
+        _figure(sheet, each.label, Live(each.figure.text, each.figure.value, formula=formulas[each.key]))
     _alarm(sheet, report)
-    write_live(sheet, table, {"1 in": _ONE_IN, "value": f"{{{staked}}}*{{pays}}"}, named)
+    write_live(sheet, table, {"one_in": _ONE_IN, "value": f"{{{staked}}}*{{pays}}"}, named)
     for block in rest:
-        if block.key != "wager":  # those figures are live above
+        if block.key != "headlines":  # which are live above
             sheet.write(block)
 
 
@@ -130,7 +134,7 @@ def _other_sheet(book: Any, report: Report, section: Section) -> None:
             block = with_formulas(block, first_row(sheet, block), _RANGE)
         elif isinstance(block, Table) and block.key == "simulation":
             linked = {"probability": "INDEX(Probabilities,{place})"} if _is_one_table(report) else {}
-            summed = ["dealt", "expected", "share dealt", "probability"]
+            summed = ["dealt", "expected", "share", "probability"]
             block = with_formulas(block, first_row(sheet, block), _SIMULATION | linked, summed)
         sheet.write(block)
 
@@ -150,9 +154,9 @@ def _headlines(sheet: Sheet, report: Report) -> None:
             sheet.book.define_name(_HEADLINE_NAMES[each.key], f"=Odds!$B${sheet.row + 1}")
         if each.key == "top_award":
             unit = f"{outline.payouts.removesuffix('-one')} 1" if outline.one_stake else "stakes"
-            style = {"num_format": f'General" {unit}"'}
+            style = {"num_format": f'[>=1000]#,##0" {unit}";General" {unit}"'}
             figure = replace(figure, text=figure.text.partition(" ")[0])
-        _figure(sheet, each.label.capitalize(), figure, style, "estimated" if each.estimated else "")
+        _figure(sheet, each.label, figure, style, "estimated" if each.estimated else "")
     _alarm(sheet, report)
 
 
@@ -176,9 +180,9 @@ def _headline_formulas(report: Report) -> dict[str, str]:
 
 
 def _figure(sheet: Sheet, label: str, figure: Cell, style: Style | None = None, remark: str = "") -> None:
-    sheet.put(sheet.row, 0, Cell(label), STYLES["plain"])
+    sheet.put(sheet.row, 0, Cell(label.capitalize()), STYLES["plain"])
     sheet.put(sheet.row, 1, figure, STYLES["strong"] | {"align": "right"} | (style or {}))
-    sheet.put(sheet.row, 2, Cell(remark), STYLES["muted"] | {"indent": 1})
+    sheet.put(sheet.row, 2, Cell(remark), STYLES["muted"] | {"align": "left", "indent": 1})
     sheet.row += 1
 
 
@@ -193,7 +197,7 @@ def _alarm(sheet: Sheet, report: Report) -> None:
 def _pay_formulas(report: Report, *, as_text: bool) -> dict[str, str]:
     for_one = report.game.outline.payouts == "for-one"
     formulas = {
-        "1 in": _ONE_IN,
+        "one_in": _ONE_IN,
         "value": "{probability}*({pays}-1)" if for_one else "{probability}*{pays}",
         "return": "{probability}*{pays}" if for_one else "{probability}*({pays}+1)",
     }
