@@ -24,7 +24,7 @@ def odds_layout(odds: Odds) -> Iterator[Block]:
     if odds.nets or (odds.wagers and (len(odds.wagers) > 1 or not odds.game.outline.one_stake)):
         yield replace(outcomes_table(odds, banded(odds.nets or odds.outcomes), "The whole round"), use="people")
     facts = summary(odds)
-    yield Facts([(label, cell.text + _gloss(odds, label)) for label, cell in facts.items()])
+    yield Facts([(label, cell.text + _gloss(odds, label)) for label, cell in facts.items()], key="summary")
     yield Table(("figure", "value"), facts.items(), use="csv")
     yield from (Note(note, "yellow") for note in odds.notes)
 
@@ -49,16 +49,18 @@ def outcomes_table(odds: Odds, outcomes: Sequence[Outcome], heading: str = "") -
     if any(map(margin_of, outcomes)):
         columns["95% interval"] = interval_cell
     columns["1 in"] = lambda o: figures.one_in(o.probability)
+    rows = odds.nets is None or outcomes is odds.outcomes  # a round of several hands has nets, not pays
     if some.net is not None:
-        rows = odds.nets is None or outcomes is odds.outcomes  # a round of several hands has nets, not pays
         pays = {o.name: pay_of(odds, o) if rows else (o.net or Fraction(0)) / (odds.bet or 1) for o in outcomes}
         if listed:
-            for_one = rows and game.outline.payouts == "for-one"
-            columns["pays (for one)" if for_one else "pays"] = lambda o: figures.money(pays[o.name])
+            columns["pays"] = lambda o: figures.money(pays[o.name])
         if listed and odds.bet:
             columns["net"] = lambda o: figures.cash(o.net or 0, game.play, signed=True, grouped=True)
         columns["contribution"] = lambda o: figures.fixed(o.probability * pays[o.name])
-    return Table(list(columns), [[cell(outcome) for cell in columns.values()] for outcome in outcomes], heading)
+    for_one = rows and game.outline.payouts == "for-one"
+    headings = ["pays (for one)" if key == "pays" and for_one else key for key in columns]
+    cells = [[cell(outcome) for cell in columns.values()] for outcome in outcomes]
+    return Table(headings, cells, heading, minor=("count", "95% interval", "1 in", "net"), keys=list(columns))
 
 
 def pay_of(odds: Odds, outcome: Outcome) -> Fraction:

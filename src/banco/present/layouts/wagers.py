@@ -16,7 +16,8 @@ def wagers_in_full(wagers: Sequence[WagerOdds]) -> Iterator[Block]:
     for wager in wagers:
         rows = [list(line_cells(line).values()) for line in wager.lines]
         columns = ["line", "count", "probability", "1 in", "pays", "contribution"]
-        yield Table(columns, rows, wager_title(wager), "people", key=f"wager {wager.name}")
+        keys, key = list(line_cells(wager.lines[0])), f"wager {wager.name}"
+        yield Table(columns, rows, wager_title(wager), "people", minor=("count", "1 in"), keys=keys, key=key)
     if len(wagers) > 1:
         yield wagers_table(wagers)
 
@@ -44,4 +45,5 @@ def wagers_table(wagers: Sequence[WagerOdds]) -> Table:
         ]
         for wager in wagers
     ]
-    return Table(["wager", "kind", "value", "house edge", "deviation"], rows, "Wagers", "people")
+    columns = ["wager", "kind", "value", "house edge", "deviation"]
+    return Table(columns, rows, "Wagers", "people", minor=("kind",), keys=columns, key="wagers")
