@@ -126,6 +126,11 @@ def test_a_list_found_on_a_sample_is_still_valued_exactly(text, monkeypatch):
     assert by_the_words(result) == result.ev_exact < result.best_ev_exact
 
 
+def test_moves_with_one_initial_get_two_letters_in_a_grid(cli, tmp_path):
+    (tmp_path / "game.toml").write_text(banco.show("mississippi-stud").text.replace('"1x"', '"flop"'))
+    assert "Fl: flop. Fo: fold." in " ".join(cli("strategy", "game.toml").out.split())
+
+
 def test_seen_cards_are_out_of_the_deck():
     game = game_from(SMALL_HOLDEM)
     result = banco.strategy(game, seen="Ah")

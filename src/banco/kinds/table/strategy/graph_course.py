@@ -142,9 +142,7 @@ class GraphCourse(Course):
         left = np.broadcast_to(left, (len(rounds.rows), len(classes)))
         parents, kinds = np.nonzero(left)
         rows, faces = rounds.rows[parents], classes.faces[kinds]
-        columns = np.array([coarser.of_face for coarser in self._automaton.classes])
-        column = columns[self._automaton.sorting[graph.states[rows[:, 0]]], faces]
-        rows[:, 0] = graph.children[graph.first[rows[:, 0]] + column]
+        rows[:, 0] = graph.after_cards(rows[:, 0], faces)
         piles = tuple(sorted([*group.piles, pile]))
         rows = np.insert(rows, first := 1 + piles.index(pile), faces, axis=1)
         rows[:, first : first + piles.count(pile)].sort(axis=1)
