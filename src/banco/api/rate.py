@@ -48,7 +48,8 @@ def rate(
     counts: Counter[str] = Counter()
     for file, batch in read_hands(hands, hand_parser(loaded, columns, record_size, check)):
         if summary and check is None:
-            counts.update(rating.counts(batch))
+            for name, count in rating.counts(batch).items():
+                counts[name] += count
             continue
         rated = list(rating.hands(batch))
         counts.update(hand.hand for hand in rated)
@@ -124,7 +125,7 @@ class _Rating:
 
     def counts(self, batch: Batch) -> dict[str, int]:
         if isinstance(batch, ParsedLine):
-            return {hand.hand: 1 for hand in self.hands(batch)}
+            return {self.scoring.rate(batch.hands[0], batch.faces[0]).hand: 1}
         import numpy as np
 
         return dict(zip(self.scoring.names, np.bincount(self.rater.outcomes(batch.faces)).tolist(), strict=False))

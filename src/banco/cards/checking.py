@@ -19,7 +19,9 @@ def check_size(cards: Sequence[Card], size: int, notation: Notation) -> None:
 
 def to_faces(cards: Sequence[Card], deck: Deck, notation: Notation) -> list[int]:
     """The face of each card, if the deck holds them all at once. A card without a suit takes a face that is left."""
-    faces = [0] * len(cards)
+    faces = [deck.faces.get(card, -1) for card in cards]
+    if -1 not in faces and len(set(faces)) == len(faces) and all(map(deck.counts.__getitem__, faces)):
+        return faces
     left = list(deck.counts)
     # The choosiest cards go first: those with a suit, and last the tens, which any picture may stand for.
     for place in sorted(range(len(cards)), key=lambda i: 0 if cards[i].suit else 1 + (cards[i].rank == "T")):

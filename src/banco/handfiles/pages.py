@@ -43,7 +43,8 @@ class Page:
             if self.boards:
                 parser = replace(parser, board=parser.board + parser.parse(self.boards[index]))
             answer = self.answers[index] if self.answers else ""
-            return parser.deal(line)._replace(number=self.numbers[index], answer=answer)
+            dealt = parser.deal(line)
+            return ParsedLine(dealt.hands, dealt.faces, dealt.board, self.numbers[index], answer)
         except InputError as error:
             if _NUMBERS.match(line):
                 error.remedy = "If these are suits and ranks, as in the UCI data, add --columns uci."
@@ -71,7 +72,7 @@ def gather(numbered: Iterable[tuple[int, str]], unit: str) -> Iterator[Page]:
     numbered = iter(numbered)
     while batch := list(islice(numbered, PAGE_LINES)):
         numbers, lines = zip(*batch, strict=True)
-        yield Page("".join([line.replace("\n", ",") + "\n" for line in lines]), numbers, unit)
+        yield Page("\n".join([line.replace("\n", ",") for line in lines]) + "\n", numbers, unit)
 
 
 def as_line(hand: object) -> str:

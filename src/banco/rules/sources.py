@@ -20,9 +20,10 @@ def read_source(game: FilePath) -> Source:
     if not isinstance(game, str | os.PathLike):
         raise InputError(f"{quote(game)} is not a game", "Give a built-in name, a path or a loaded game.")
     origin, names = os.fspath(game), built_in_names()
-    built_in = isinstance(game, str) and (game in names or (game.lower() in names and not os.path.exists(game)))
+    if isinstance(game, str) and (game in names or (game.lower() in names and not os.path.exists(game))):
+        return Source(origin, (BUILT_IN / f"{game.lower()}.toml").read_text(encoding="utf-8"))
     try:
-        with open(BUILT_IN / f"{origin.lower()}.toml" if built_in else origin, "rb") as file:
+        with open(origin, "rb") as file:
             data = file.read(LARGEST_FILE + 1)
     except (FileNotFoundError, ValueError):
         nearby = [path.name for path in Path().glob("*.toml")]
