@@ -66,6 +66,18 @@ def deals(game, path, **options):
         ("h.txt", f"1. {FIRST}\n2. {SECOND}\n"),
         ("h.txt", f"1\t{FIRST}\n2\t{SECOND}\n"),
         ("h.txt", f"Hand 1: {FIRST}\nHand 2: {SECOND}\n"),
+        ("h.txt", f"17 {FIRST} 100\n23 {SECOND} 0\n"),
+        ("h.txt", '"card1" "card2" "card3" "card4" "card5"\n' + numbered(ROWS, 1).replace(",", " ")),
+        ("h.csv", "p1,p2,b1,b2,b3\n" + ROWS),
+        ("h.csv", "hole card 1,hole card 2,up card 1,up card 2,up card 3\n" + ROWS),
+        ("h.csv", "card1,card1,card1,card1,card1\n" + ROWS),
+        ("h.csv", "discard,card1,card2,card3,card4,card5\n" + ROWS.replace("Ah", "2c,Ah").replace("Kh", "3c,Kh")),
+        ("h.csv", "id,value1,value2,value3,value4,value5\n" + numbered(ROWS, 1)),
+        ("h.csv", f"id,result\n1,{FIRST}\n2,{SECOND}\n"),
+        ("h.csv", f"hand1,dealer\n{FIRST},2c\n{SECOND},3c\n"),
+        ("h.json", [[1, *FIRST.split()], [2, *SECOND.split()]]),
+        ("h.json", {"id": {"0": 7, "1": 8}, "hand": {"0": FIRST, "1": SECOND}}),
+        ("h.json", {"0": {"hand": FIRST}, "1": {"hand": SECOND}}),
         ("h.txt", "HA DA C10 S9 H7\nHKDKCKS8H8\n"),
         ("h.txt", "14h 14d 0C 9s 7h\n13h13d13c8s8h\n"),
         ("h.json", [objects(FIRST), objects(SECOND, image="x.png", images={})]),
@@ -105,6 +117,22 @@ def test_the_cards_of_one_object_are_one_hand(write):
         ("h.csv", "0,T,6\n1,2,3,4,K\n"),
         ("h.csv", "hit2,hit1,card2,card1,id\n,,6,T,1\nK,4,3,2,2\n"),
         ("h.csv", "id,card1,card2,card3,card4\n1,10,6,,\n2,2,3,4,K\nTotal,12,9,4,0\n"),
+        ("h.csv", '"card1","card2","card3","card4"\n"1",10,6,NA,NA\n"3",2,3,4,"K"\n'),
+        ("h.csv", "id,hand\n1,T,6\n2,2,3,4 K\n"),
+        ("h.csv", "hand,Unnamed: 1,Unnamed: 2,Unnamed: 3\nT,6,,\n2,3,4,K\n"),
+        ("h.csv", "index,0,1,2,3\n0,10,6,,\n1,2,3,4,K\n"),
+        ("h.csv", ",1,2,3,4\n1,10,6,,\n2,2,3,4,K\n"),
+        ("h.csv", "name,1,2,3,4\nAnn,10,6,,\nBo,2,3,4,K\n"),
+        ("h.csv", "prima carta;seconda carta;terza carta;quarta carta\nT;6;;\n2;3;4;K\n"),
+        ("h.csv", "Karte 1;Karte 2;Zusatzkarte 1;Zusatzkarte 2\nT;6;;\n2;3;4;K\n"),
+        ("h.csv", "upcard,holecard,hit card,hit card\nT,6,,\n2,3,4,K\n"),
+        ("h.csv", "hand,Game 1\nT 6,1\n2 3 4 K,2\n"),
+        ("h.csv", "player1,dealer\nT 6,5\n2 3 4 K,9\n"),
+        ("h.csv", "id,value\n1,T 6\n2,2 3 4 K\n"),
+        ("h.csv", "1,T 6\n2,2 3 4 K\n"),
+        ("h.txt", "1 - T 6\n2 - 2 3 4 K\n"),
+        ("h.txt", "(2) T 6\n(5) 2 3 4 K\n"),
+        ("h.txt", '[1] 10  6\n[1] "2" "3" "4" "K"\n'),
         ("h.txt", "1.0e+01 6E+00 0.0e+00\n2.0e+00 3.0e+00 4.0e+00 K\n"),
         ("h.txt", "1) T 6\n2) 2 3 4 K\n"),
         ("h.txt", "a) T 6\nb) 2 3 4 K\n"),
@@ -127,6 +155,7 @@ def test_one_owners_cards_are_read_whole(write, name, content):
         "Th,6c,16\nAh,7d,18\n",
         "Th 6c,6\nAh 7d,8\n",
         "4 Th 6c\n5 Ah 7d\n",
+        "1 Th 6c 16\n4 Ah 7d 18\n",
         "g,x,y\n5,Th,6c\n9,Ah,7d\n",
     ],
 )
@@ -153,6 +182,8 @@ TWO_OWNERS = [
     "card1,card2,card3,dealcard1,dealcard2,dealcard3\n10,9,0,10,7,0\n",
     ",PlayerNo,card1,card2,sumofcards,dealcard1,dealcard2,sumofdeal,winloss\n0,Player1,10,9,19,10,7,17,Win\n",
     "player1,player2,dealer1,dealer2\n10,9,10,7\n",
+    "card1,card2,dcard1,dcard2\n10,9,10,7\n",
+    "player1_1,player1_2,player2_1,player2_2\n10,7,10,9\n",
     "p1,d1,p2,d2\n10,10,9,7\n",
     "Karte 1 Spieler;Karte 2 Spieler;Karte 1 Bank;Karte 2 Bank\nT;9;T;7\n",
     "player2_card1,player2_card2,player1_card1,player1_card2\nT,9,T,7\n",
@@ -172,6 +203,7 @@ TWO_OWNERS = [
             ("jugador", "crupier"),
             ("Mão do jogador", "Mão da banca"),
             ("speler", "deler"),
+            ("jugadora", "casa"),
         ]
     ),
 ]
@@ -190,6 +222,12 @@ def test_two_owners_are_a_deal_and_not_a_hand(write, content):
         ("d.txt", "player | bank\nT 9 | T 7\n"),
         ("d.csv", "player,opponent\nT 9,T 7\n"),
         ("d.txt", "# player | bank\nT 9 | T 7\n"),
+        ("d.txt", "# Friday\n# player | bank\nT 9 | T 7\n"),
+        ("d.csv", "player1,opponent\nT 7,T 9\n"),
+        ("d.csv", "Player,Bruno\nT 9,T 7\n"),
+        ("d.csv", "hand1,hand2,hand3,dealer\nT 7,T 9,,2\n"),
+        ("d.csv", "card1,card2,upcard,holecard\nT,9,10,7\n"),
+        ("d.json", {"piles": {"player": {"cards": ["T", 9]}, "dealer": {"cards": ["T", 7]}}}),
         ("d.txt", "1) T 7 | T 9 |\n"),
         ("d.csv", "round,hand,dealer_up,dealer_hole,winner\n1,T 9,10,7,player\n"),
         ("d.json", [{"player": ["T", 9], "dealer": {"cards": ["T", 7], "total": 17}}]),
@@ -215,6 +253,9 @@ def test_the_sides_are_honoured_in_bulk_and_with_columns(write):
         (hands, "h.csv", "1,T,6\n2,9,7\n3,5,5\n", "their numbers or cards"),
         (hands, "h.csv", "card1,card2,card3\n9,0,5\n", "line 2: '0' is not a card"),
         (hands, "h.csv", "hand,card\n1,T\n1,6\n2,A\n2,7\n", "each hand on one row"),
+        (hands, "h.csv", "left,right,hit1\n10,2,5\n", "'left' may or may not hold cards"),
+        (hands, "h.csv", "a,b,id,total\nT,6,1,16\n", "'b' may or may not hold cards"),
+        (hands, "h.csv", "card1,card2,discard1\nT,6,5\n", "more than one hand"),
         (hands, "h.csv", "id,total\n1,7\n", "no column seems"),
         (hands, "h.csv", "player,dealer\nT,K\n", "more than one hand"),
         (hands, "h.csv", "S1,H5,D7\nS2,H5,D7\n", "line 1: 'S1' is not a card"),
@@ -244,6 +285,24 @@ def test_a_column_left_out_that_could_hold_cards_is_named(write, caplog, content
         assert hands("blackjack", write("h.csv", content)) == ["T 6"]
     assert len(caplog.messages) == len(named)
     assert all(names in message for names, message in zip(named, caplog.messages, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("read", "content", "cards", "notice"),
+    [
+        (hands, "1 K\n2 9\n", ["A K", "2 9"], "the 1 and 2 that begin the lines are read as cards"),
+        (hands, "Th 6c 16\n2c 3c 5\n", ["Th 6c", "2c 3c"], "the number that ends each line is left out"),
+        (deals, "# player vs dealer\nT 9 | T 7\n", ["T 9 | T 7"], "a remark names the player first"),
+    ],
+)
+def test_a_reading_that_could_be_another_is_announced(write, caplog, read, content, cards, notice):
+    with caplog.at_level(logging.WARNING, "banco"):
+        assert read("blackjack", write("h.txt", content)) == cards
+    assert notice in caplog.text
+
+
+def test_the_banks_up_card_may_complete_a_side_wagers_hand(write):
+    assert hands("21-plus-3", write("h.csv", "player_card1,player_card2,dealer_card1\nAh,Kh,Qh\n")) == ["Ah Kh Qh"]
 
 
 def test_a_workbook_is_read_as_a_table(cli, tmp_path):

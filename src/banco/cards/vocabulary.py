@@ -29,7 +29,7 @@ RANK_WORDS |= _in_order(
     RANKS,
     "due tre quattro cinque sei sette otto nove dieci fante donna/regina re asso",
     "deux trois quatre cinq six sept huit neuf dix valet dame/reine roi as",
-    "dos tres cuatro cinco seis siete ocho nueve diez jota/sota reina/dama rey as",
+    "dos tres cuatro cinco seis siete ocho nueve diez jota/sota reina/dama/caballo rey as",
     "dois três quatro cinco seis sete oito nove dez valete dama/rainha rei ás",
     "twee drie vier vijf zes zeven acht negen tien boer vrouw/dame/koningin heer/koning aas",
 )
@@ -43,8 +43,8 @@ _SUITS_AFTER = _read_as(SUIT_NAMES["it"]) | _in_order(
     SUITS,
     "clubs/club diamonds/diamond hearts/heart spades/spade",
     "trèfle/trèfles carreau/carreaux cœur/cœurs/coeur/coeurs pique/piques",
-    "tréboles/trébol diamantes/diamante corazones/corazón picas/pica",
-    "paus ouros copas espadas",
+    "tréboles/trébol/bastos diamantes/diamante/oros corazones/corazón picas/pica",
+    "paus ouros/ouro copas espadas",
 )
 SUIT_WORDS = _read_as(SUIT_NAMES["letters"]) | SYMBOLS | SUITS_BEFORE | _SUITS_AFTER
 OF = ("of", "di", "de", "van")

@@ -43,7 +43,7 @@ def csv_pages(pages: Iterator[Page], parser: HandParser, name: str) -> Iterator[
 
 def _delimiter_and_head(text: str, parser: HandParser) -> tuple[str, Head]:
     """The delimiter is the one under which the header and the rows have the most columns in common."""
-    delimiters = "\t;," + BAR
+    delimiters = f"\t;,{BAR} "
     if declared := _DECLARED.match(text):
         delimiters, text = declared[1], text[declared.end() - 1 :]
     page = Page(text, range(1, text.count("\n") + 1))
@@ -56,11 +56,17 @@ def _delimiter_and_head(text: str, parser: HandParser) -> tuple[str, Head]:
         head = heads[delimiter]
         if delimiter == BAR and filled(head.header) < 2:
             return -1, False  # the bar parts the hands of a deal
+        if delimiter == " " and sum(map(_is_numbered, head.header)) < 2:
+            return -1, False  # and a space the words of a title
         widest = max((len(cells) for _, cells in head.rows), default=0)
         return min(len(head.header) + len(head.pairs), widest), widest > 1
 
     best = max(heads, key=sense)
     return best, heads[best]
+
+
+def _is_numbered(title: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d]+\d+", title))
 
 
 def _from_line(pages: Iterable[Page], first: int) -> Iterator[Page]:

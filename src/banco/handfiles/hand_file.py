@@ -65,7 +65,7 @@ def _lines_or_table(pages: Iterator[Page], parser: HandParser, path: str) -> Ite
     pages = chain([first], pages)
     if suffix(path) in (".csv", ".tsv") or parser.columns or parser.answers or has_header(first, parser):
         return csv_pages(pages, parser, label(path))
-    return line_pages(pages, parser)
+    return line_pages(pages, parser, label(path))
 
 
 def _open(path: str) -> AbstractContextManager[BinaryIO]:

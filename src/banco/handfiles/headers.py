@@ -27,7 +27,7 @@ _TOTALS = {
 def first_hand(rows: Sequence[Cells], parser: HandParser) -> int:
     """The index of the first row of hands, faulty or not. The row before it is the header, and any others titles."""
     start = next((index for index, row in enumerate(rows) if any(map(parser.count, row))), len(rows))
-    if start < len(rows) and _only_looks_like_cards(rows[start], rows[start + 1 : start + 2], parser):
+    if start < len(rows) and _only_looks_like_cards(rows[start], [*rows, []][start + 1], parser):
         return start + 1
     if not any(names_cards(row, parser) for row in rows[:start]) and (after := _after_titles(rows, parser)):
         return after
@@ -40,11 +40,9 @@ def first_hand(rows: Sequence[Cells], parser: HandParser) -> int:
 
 def names_cards(row: Cells, parser: HandParser) -> bool:
     """Whether a row is plainly a header: it has a title such as `card1`, both sides, or the names in --columns."""
+    if _has_listed_columns(row, parser) or _numbers_columns(row, parser):
+        return True
     words = [cell for cell in row if not parser.count(cell)]
-    if parser.columns and set(map(key, parser.columns.split(","))) <= set(map(key, words)):
-        return True
-    if _numbers_columns(row, parser):
-        return True
     titles = read_titles([cell for cell in words if not _LETTER_AND_NUMBER.fullmatch(key(cell))])
     sure = [title for title in titles if title.holds == "card" or (title.holds == "cards" and not title.drawn)]
     sides = {title.side for title in sure}
@@ -67,19 +65,42 @@ def filled(row: Cells) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _only_looks_like_cards(row: Cells, below: Sequence[Cells], parser: HandParser) -> bool:
+def _has_listed_columns(row: Cells, parser: HandParser) -> bool:
+    return bool(parser.columns) and set(map(key, parser.columns.split(","))) <= set(map(key, row))
+
+
+def _only_looks_like_cards(row: Cells, below: Cells, parser: HandParser) -> bool:
     """Whether a row is a header, though some of its titles could be cards."""
-    cells = [cell.strip() for cell in row if cell.strip()]
-    cards = [cell for cell in cells if parser.count(cell)]
-    numbers = [cell for cell in cells if not cell.startswith("Unnamed")]
-    if numbers == [str(number) for number in range(len(numbers))]:  # as pandas writes it
+    if _has_listed_columns(row, parser) or _numbers_columns(row, parser) or _counts_columns(row, below, parser):
         return True
-    if numbers == [str(number + 1) for number in range(len(numbers))] and len(numbers) > 1 and below:
-        return all(card.suit for cell in below[0] for card in parser.cards_in(cell)) and any(
-            map(parser.count, below[0])
-        )
-    lone_word = len(cards) == 1 and _ALSO_WORDS.fullmatch(cards[0].casefold()) and cards[0].casefold()[0] != "a"
-    return _numbers_columns(row, parser) or bool(lone_word and names_cards(row, parser))
+    cards = [cell.strip().casefold() for cell in row if parser.count(cell)]
+    words = [cell for cell in row if cell.strip() and not parser.count(cell)]
+    if len(cards) == 1 and _ALSO_WORDS.fullmatch(cards[0]) and cards[0][0] != "a":  # `dt,hand`
+        return bool(words) and not _misspelt(words)
+    has_suits = any(card.suit for cell in row for card in parser.cards_in(cell))
+    lettered = not has_suits and all(map(str.isalpha, cards)) and any(map(parser.count, below))
+    return lettered and len(words) > 1 and not _attempts_cards(words, parser) and _holds_no_words(below, parser)
+
+
+def _holds_no_words(row: Cells, parser: HandParser) -> bool:
+    return all(parser.count(cell) or not any(map(str.isalpha, cell)) for cell in row)
+
+
+def _counts_columns(row: Cells, below: Cells, parser: HandParser) -> bool:
+    """`0,1,2` as pandas writes it; or `1,2,3`, which takes a title beside it, or suits below it, to be no hand."""
+    numbers = [cell.strip() for cell in row if cell.strip().isdecimal()]
+    words = [cell for cell in row if cell.strip() and not cell.strip().isdecimal()]
+    if any(map(parser.count, words)):
+        return False
+    if numbers and numbers == [str(place) for place in range(len(numbers))]:
+        return True
+    if len(numbers) < 2 or numbers != [str(place + 1) for place in range(len(numbers))]:
+        return False
+    if words:
+        return all(title.holds != "unknown" for title in read_titles(words))
+    cards = [card for cell in below for card in parser.cards_in(cell)]
+    has_index = not row[0].strip() and filled(below[:1]) > 0
+    return has_index or (bool(cards) and all(card.suit for card in cards))
 
 
 def _numbers_columns(row: Cells, parser: HandParser) -> bool:

@@ -22,6 +22,8 @@ def is_record(value: object) -> bool:
 
 def hand_text(value: Any, parser: HandParser) -> str:
     """A card, a text, or a list of those. `null` fills out a short hand."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, list):
         try:
             return ", ".join(value)
@@ -37,7 +39,7 @@ def cell_text(value: Any, parser: HandParser) -> str:
     try:
         return "" if value is None else hand_text(value, parser)
     except InputError:
-        return str(value).lower() if isinstance(value, bool) else "{…}"
+        return str(value).lower() if isinstance(value, bool) else "{object}"
 
 
 def _keys_of_cards(value: dict[str, Any]) -> list[str]:

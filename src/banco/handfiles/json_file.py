@@ -1,7 +1,7 @@
 """A JSON list of cards, hands or records, read an item at a time."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from banco.errors import InputError, at, quote
@@ -28,14 +28,18 @@ def json_pages(texts: Iterator[str], parser: HandParser, name: str, *, by_line: 
         path, header = _path_of_hands(top, parser, name), top.get("columns")
     elif not by_line and not first.lstrip().startswith("["):
         raise InputError("this is neither a list nor an object", SHAPE)
-    items = enumerate(stream_items(chain([first], texts), path, by_line), 1)
+    items: Iterator[tuple[int, Any]] = enumerate(stream_items(chain([first], texts), path, by_line), 1)
     if not (sample := list(islice(items, ROWS_SAMPLED))):
         return
+    if len(sample) == 1 and not by_line and (rows := _rows_by_number(sample[0][1])):
+        sample, items = rows[:ROWS_SAMPLED], iter(rows[ROWS_SAMPLED:])
     lead = sample[0][1]
     if isinstance(lead, list) and _is_header(lead, parser):
         header, sample = lead, sample[1:]
     elif is_record(lead):
         header = list(dict.fromkeys(name for _, item in sample if isinstance(item, dict) for name in item))
+    elif header is None and _has_a_number_beside_suits(lead, parser):
+        header = ["" for _ in lead]
     elif not (isinstance(header, list) and isinstance(lead, list)):
         if parser.answers:
             raise InputError("its hands have no answers beside them", 'Write each as {"cards": …, "answer": …}.')
@@ -46,6 +50,23 @@ def json_pages(texts: Iterator[str], parser: HandParser, name: str, *, by_line: 
         return
     head = Head(titles, 0, list(_rows(sample, titles, parser)), "item")
     yield from row_pages(_rows(items, titles, parser), head, parser, name)
+
+
+def _rows_by_number(table: object) -> list[tuple[int, Any]]:
+    """The rows of a table as pandas writes it: {"hand": {"0": …, "1": …}}, or {"0": {"hand": …}, "1": …}."""
+    if not isinstance(table, dict) or not all(isinstance(part, dict) for part in table.values()):
+        return []
+    numbers = dict.fromkeys(number for column in table.values() for number in column)
+    if all(map(str.isdecimal, numbers)):
+        return list(enumerate(({title: table[title].get(number) for title in table} for number in numbers), 1))
+    return list(enumerate(table.values(), 1)) if all(map(str.isdecimal, table)) else []
+
+
+def _has_a_number_beside_suits(row: object, parser: HandParser) -> bool:
+    """Where a number could be a card, only a first one is taken for a counter."""
+    if not isinstance(row, list) or not any(isinstance(cell, int) for cell in (row[:1] if parser.suitless else row)):
+        return False
+    return sum(bool(card.suit) for cell in row for card in parser.cards_in(cell_text(cell, parser))) > 1
 
 
 def _is_header(row: list[Any], parser: HandParser) -> bool:
@@ -91,8 +112,8 @@ def _path_of_hands(top: dict[str, Any], parser: HandParser, name: str) -> str:
         if left_out := [quote(path[-1]) for path in lists if path not in many and key(path[-1]) != "index"]:
             log.warning("%s: only the list %s is read, and not %s", name, quote(many[0][-1]), ", ".join(left_out))
         return ".".join([*many[0], "item"])
-    parents = {path[:-1] for path in lists}
-    return ".".join(parents.pop()) if len(parents) == 1 else ""
+    levels = zip(*(path[:-1] for path in lists), strict=False)
+    return ".".join(keys[0] for keys in takewhile(lambda keys: len(set(keys)) == 1, levels))
 
 
 def _lists_of_cards(value: object, path: tuple[str, ...], parser: HandParser) -> Iterator[tuple[tuple[str, ...], bool]]:

@@ -32,18 +32,18 @@ def choose(columns: Columns, parser: HandParser) -> Choice:
         return Choice([without_header(columns, parser)])
     suited = any(column.suited for column in columns if column.title.holds != "other")
     possible = [c for c in columns if c.title.holds == "card" or not (c.numeric and suited)]
-    named = by_title(possible, parser)
+    named = _without_empty_seats(by_title(possible, parser), parser)
     others = [c for c in possible if c not in named and c.title.holds != "other"]
-    if parser.players == 1:
-        return _hand(named, others, parser)
-    shared = [c for c in others if c.title.shared and c.mostly_cards and not c.numeric]
-    others = [column for column in others if column not in shared]
-    has_deals = _make_hands(named, parser) or any(BAR in cell for column in named for cell in column.cells)
-    if len(_by_owner(named, parser)) == 1 and (named[0].title.side or len(named) == 1) and not has_deals:
-        named += [column for column in others if column.mostly_cards and not column.numeric]  # `player,opponent`
-    if len(_by_owner(named, parser)) < 2 and not (shared and named):
-        named = _completed(named, others, parser)
-    return _deal(_in_order(named) + shared, parser)
+    if len(named) + sum(column.surely_cards for column in others) < parser.players:
+        # `value` or `Bruno` reads like the title of a number, but nothing else here holds cards.
+        stems = {column.title.owner for column in possible if column.surely_cards}
+        others += [c for c in possible if c.title.holds == "other" and c.title.owner in stems]
+    return _hand(named, others, parser) if parser.players == 1 else _deal(_of_a_deal(named, others, parser), parser)
+
+
+def _without_empty_seats(named: Columns, parser: HandParser) -> Columns:
+    taken = [column for own in _by_owner(named, parser).values() if not all(c.empty for c in own) for column in own]
+    return [column for column in named if column in taken] or named
 
 
 def _hand(named: Columns, others: Columns, parser: HandParser) -> Choice:
@@ -52,8 +52,9 @@ def _hand(named: Columns, others: Columns, parser: HandParser) -> Choice:
     numbered = [own for own in owners.values() if any(map(_is_numbered, own))]
     if len(numbered) > 1 and not _parts_of_one_hand(numbered, parser):
         raise _two_owners(numbered)
-    chosen = [column for own in numbered for column in own] or owners.get("", named)
-    if not parser.size and len(owners) > 1 and chosen == named:
+    seated = [column for column in named if _seat(column.title.owner)]
+    chosen = [column for own in numbered for column in own] or owners.get("") or seated or named
+    if not parser.size and len(_by_owner(chosen, parser)) > 1:
         raise _two_owners(list(owners.values()))
     dealt = [column for column in chosen if not column.title.drawn]
     if _make_hands(dealt, parser):
@@ -68,9 +69,32 @@ def _hand(named: Columns, others: Columns, parser: HandParser) -> Choice:
     return Choice([_in_order(whole)], borrowed=[column for column in whole if chosen and column not in chosen])
 
 
+def _of_a_deal(named: Columns, others: Columns, parser: HandParser) -> Columns:
+    """The columns of both hands, and of the board."""
+    shared = [column for column in others if column.title.shared and column.surely_cards and parser.size]
+    others = [column for column in others if column not in shared]
+    owners = list(_by_owner([c for c in named if not (c.title.shared and parser.size)], parser).values())
+    lone_cards = [own[0] for own in owners if len(own) == 1 and not own[0].several]
+    has_deals = _make_hands(named, parser) or any(BAR in cell for column in named for cell in column.cells)
+    if len(owners) == 1 and (named[0].title.side or len(named) == 1) and not has_deals:
+        named = named + [column for column in others if column.surely_cards]  # `player,opponent`
+    elif _are_two_hands(rest := [column for column in named if column not in lone_cards], parser):
+        named = rest  # `hand1,hand2,upcard`
+    if len(_by_owner(named, parser)) < 2 and not (shared and named):
+        named = _completed(named, others, parser)
+    return _in_order(named) + shared
+
+
+def _are_two_hands(columns: Columns, parser: HandParser) -> bool:
+    if parser.size:
+        return _make_hands(columns, parser)
+    return len(_by_owner(columns, parser)) == 2 or sum(c.several and not c.title.drawn for c in columns) == 2
+
+
 def _deal(chosen: Columns, parser: HandParser) -> Choice:
     """The bank's columns and the player's, where the titles tell them apart."""
-    board = [column for column in chosen if column.title.shared]
+    has_board = parser.size and not _make_hands(chosen, parser)
+    board = [column for column in chosen if column.title.shared and has_board]
     own = [column for column in chosen if column not in board]
     owners = _by_owner(own, parser)
     sided = [hand for hand in owners.values() if hand[0].title.side]
@@ -80,14 +104,24 @@ def _deal(chosen: Columns, parser: HandParser) -> Choice:
         if any(sides_named(column.name) == [PLAYER, BANK] for column in own):
             remedy = "Give each side a column of its own, or put the bank first."
             raise InputError("the header puts the player before the bank, in one column", remedy)
-        if not parser.size and len(own) > 2 and any(column.several for column in own):
+        if not parser.size and sum(not column.empty for column in own) > 2 and any(c.several for c in own):
             raise InputError("more than two columns could be the hands", _LIST_THEM)
         return Choice([own], board)
     for hand in owners.values():
         _check_one_hand(hand, parser)
-    seats = {owner: 0 if parser.columns else _seat(owner) for owner in owners}
-    order = sorted(owners, key=lambda owner: ([BANK, "", PLAYER].index(owners[owner][0].title.side), seats[owner]))
-    return Choice([owners[owner] for owner in order], board)
+    return Choice(_bank_first(list(owners.values()), parser), board)
+
+
+def _bank_first(hands: list[Columns], parser: HandParser) -> list[Columns]:
+    """By the sides that the titles name, or else by their numbers. `player1` is the bank, unless another is."""
+    if not parser.columns and all(_seat(hand[0].title.owner) for hand in hands):
+        hands = sorted(hands, key=lambda hand: _seat(hand[0].title.owner))
+
+    def side(hand: Columns) -> int:
+        title = hand[0].title
+        return [BANK, "", PLAYER].index("" if title.side == PLAYER and _seat(title.owner) else title.side)
+
+    return sorted(hands, key=side)
 
 
 def _by_owner(columns: Columns, parser: HandParser) -> dict[str, Columns]:
@@ -111,16 +145,22 @@ def _completed(chosen: Columns, others: Columns, parser: HandParser) -> Columns:
     """With the columns whose titles say nothing, where the others are too few."""
     if parser.size:
         return chosen if _make_hands(chosen, parser) else chosen + [c for c in others if c.mostly_cards]
-    if chosen:
-        return chosen
-    # Where hands have no fixed size, nothing would show that a column too many or too few was read.
-    if any(column.several for column in others):
-        others = [column for column in others if column.empty or any(column.cards)]
-    for column in others:
-        if len(others) > 1 and not column.empty and (column.numeric or not column.mostly_cards):
+    if all(column.title.drawn for column in chosen):
+        return _by_elimination(others, beside=chosen) + chosen
+    if all(column.title.holds == "unknown" for column in chosen):
+        return chosen + [column for column in others if column.surely_cards]
+    return chosen
+
+
+def _by_elimination(columns: Columns, beside: Columns) -> Columns:
+    """Where hands have no fixed size, nothing would show that a column too many or too few was read."""
+    if any(column.several for column in columns):
+        columns = [column for column in columns if column.empty or any(column.cards)]
+    for column in columns:
+        if len(columns + beside) > 1 and not column.empty and not column.surely_cards:
             remedy = "Name the columns of cards card1, card2, …, or list them with --columns."
             raise InputError(f"the column {column} may or may not hold cards", remedy)
-    return others
+    return columns
 
 
 def _check_one_hand(columns: Columns, parser: HandParser) -> None:
@@ -130,10 +170,11 @@ def _check_one_hand(columns: Columns, parser: HandParser) -> None:
 
 
 def _parts_of_one_hand(owners: list[Columns], parser: HandParser) -> bool:
-    """`mycard1,mycard2,commoncard1,…`: no side is named, the parts differ in size, and they are just enough."""
+    """`mycard1,mycard2,commoncard1,…`: the parts differ in size, they are just enough, and none is a bank's hand."""
     columns = [column for own in owners for column in own]
     unequal = len({len(own) for own in owners}) > 1
-    return unequal and not any(column.title.side == BANK for column in columns) and _make_hands(columns, parser)
+    banks_cards = sum(BANK in sides_named(column.name) for column in columns)
+    return unequal and banks_cards < 2 and _make_hands(columns, parser)
 
 
 def _two_owners(owners: list[Columns]) -> InputError:

@@ -18,7 +18,7 @@ PADDING = r"(?:0(?:\.0+(?:e\+0+)?)?|na|n/a|nan|null|none)"
 _PADDED = re.compile(rf"""(?<![^\s,;"']){PADDING}(?:[\s,;"']+{PADDING})*+[\s,;"')\]]*+\Z""", re.IGNORECASE)
 # What marks an item of a list: `1)`, `2.`, `a)`, a bullet or `Hand 3:`, but not `4.0`.
 _LIST_MARK = re.compile(
-    r"^[ \t]*+(?:[*•] |[a-z]\) |\d++(?:\.?\)|\.(?!\d))|(?:hand|deal|game|round|spiel|mano|main) ?#?\d++[.):])",
+    r"^[ \t]*+(?:[*•] |[a-z]\) |\d++(?:[. ]?\)|\.(?!\d))|(?:hand|deal|game|round|spiel|mano|main) ?#?\d++[.):])",
     re.I | re.MULTILINE,
 )
 
@@ -78,20 +78,21 @@ class HandParser:
 
     def check(self, *hands: Hand) -> ParsedLine:
         """These hands, if one deck holds them all and the board."""
-        whole = tuple(hand + self.board for hand in hands)
+        whole = tuple(hand + self.board for hand in hands) if self.board else hands
         if self.deck is None:
             return ParsedLine(whole, ())
-        faces = to_faces([card for hand in (*hands, self.board) for card in hand], self.deck, self.notation)
+        faces = to_faces(sum(hands, ()) + self.board, self.deck, self.notation)
+        if len(hands) == 1:
+            return ParsedLine(whole, (faces,), self.board)
         first, dealt = len(hands[0]), len(faces) - len(self.board)
-        own = (faces[:first], faces[first:dealt])[: len(hands)]
-        return ParsedLine(whole, tuple(part + faces[dealt:] for part in own), self.board)
+        return ParsedLine(whole, (faces[:first] + faces[dealt:], faces[first:]), self.board)
 
     def _own_cards(self, parts: list[Hand]) -> Hand:
         """A player's own cards, if they are as many as the game deals."""
         if len(parts) > 1 and not (self.size > 2 and all(len(part) == 1 for part in parts)):
             remedy = "Give one hand. `banco judge --deals` reads files of two hands a line."
             raise InputError(f"{BAR!r} parts the hands of a deal", remedy)
-        cards = tuple(card for part in parts for card in part)
+        cards = sum(parts, ())
         if not cards and (self.board or not self.size):
             raise InputError("there are no cards", "Give at least one, like Ah.")
         if self.size and self.board and (held := len(cards) + len(self.board)) != self.size:

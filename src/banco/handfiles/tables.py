@@ -55,7 +55,18 @@ def find_head(rows: list[NumberedRow], parser: HandParser, unit: str = "line") -
             if (pairs := paired_columns(row)) and not parser.columns:
                 return Head(joined_header(row, pairs), number, rows[index + 1 :], unit, pairs)
     number, header = rows[start - 1] if start else (0, [])
-    return Head(_under_sides(cells[start - 2], header) if start > 1 else header, number, rows[start:], unit)
+    if start > 1:
+        header = list(_under_sides(cells[start - 2], header))
+    return Head(["", *header] if _lacks_a_title(header, cells[start:]) else header, number, rows[start:], unit)
+
+
+def _lacks_a_title(header: Cells, rows: Sequence[Cells]) -> bool:
+    """R's `write.table` puts a number before each row, and nothing before the header."""
+    if len(header) < 2 or not all(len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in rows):
+        return False
+    numbers = [(len(row[0]), row[0]) for row in rows]
+    rising = numbers == sorted(set(numbers)) and (len(rows) > 1 or numbers == [(1, "1")])
+    return rising and read_titles(header)[0].number is not None
 
 
 def _under_sides(above: Cells, header: Cells) -> Cells:
@@ -168,7 +179,7 @@ def _notices(choice: Choice, columns: Sequence[Column]) -> Iterator[str]:
 
 def _could_hold_cards(column: Column) -> bool:
     if column.title.holds == "other":
-        return column.mostly_cards and not column.numeric
+        return column.surely_cards
     return any(column.cards)
 
 
