@@ -17,31 +17,31 @@ from banco.kinds.table.poker.workings import Workings
 from banco.kinds.table.solution import Ending
 
 Arrivals = Iterable[tuple[int, Numbers]]  # states, each with the deals so far that reach each situation in it
+End = tuple[int, int, int]  # a last state, a fact and a cell: far quicker to count by than the `Ending` that they make
 
 _EVERYWHERE = slice(None)
 
 
 def count_rounds(workings: Workings, policy: Policy) -> Counter[Ending]:
     """The deals that end in each way."""
-    endings, depths, found = workings.endings(), workings.depths, Counter[Ending]()
+    endings, depths, ended = workings.endings(), workings.depths, Counter[End]()
     first = depths.index(depths[-1])  # of the stops in the last layer
 
-    def count(state: int, counts: Numbers, span: slice) -> Counter[Ending]:
+    def count(state: int, counts: Numbers, span: slice) -> dict[End, int]:
         arrivals: Arrivals = [(state, counts[span])]
         for stop in range(first, len(workings.plan.forks)):
             arrivals = merged(_moved(workings, policy, stop, arrivals, span)).items()
-        ended = Counter[Ending]()
-        for last, some in arrivals:
-            for (fact, cell), rounds in workings.ends.tally(some, span).items():
-                ended[endings[last][fact][cell]] += rounds
-        return ended
+        return {(last, *at): n for last, some in arrivals for at, n in workings.ends.tally(some, span).items()}
 
     with progress.track("Counting the rounds", len(workings.plan.states[first])) as advance:
         for state, counts in arrivals_at(workings, policy, first):
-            for ended in in_spans(partial(count, state, counts), len(counts)):
-                found.update(ended)
+            for some in in_spans(partial(count, state, counts), len(counts)):
+                ended.update(some)
             del counts  # before the next are made
             advance(1)
+    found = Counter[Ending]()
+    for (state, fact, cell), rounds in ended.items():
+        found[endings[state][fact][cell]] += rounds
     return found
 
 

@@ -49,6 +49,8 @@ class Links:
 
     def back(self, values: Numbers, orders: int) -> Numbers:
         """For each of the parent's situations, the sum of the child's `values` over the next card, over `orders`."""
+        if not self.child.inner_cards:  # each line is one situation, so there are no columns to map
+            return np.asarray(np.vecdot(self.left, values.take(self.lines)) // orders)
         sums = np.zeros(self.parent.size, np.int64)
         self._carry(_carry_back, self._edges.fields, PARENT, sums, values, orders)
         return sums
@@ -56,6 +58,9 @@ class Links:
     def forward(self, counts: Numbers, orders: int) -> Numbers:
         """The deals that reach each of the child's situations, over `orders`, if `counts` reach the parent's."""
         sums = np.zeros(self.child.size, np.int64)
+        if not self.child.inner_cards:
+            np.add.at(sums, self.lines.ravel(), (self.left * counts[:, None]).ravel())
+            return sums // orders
         self._carry(_carry_forward, self._by_child, CHILD, sums, counts, orders)
         return sums
 
