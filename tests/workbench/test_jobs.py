@@ -64,8 +64,16 @@ def test_every_built_in_game_says_what_it_offers_before_it_is_solved(name):
 @pytest.mark.parametrize("game", [*map(rules, ["poker", "pair-plus", "simple-poker", "blackjack"]), RAISE_OR_FOLD])
 def test_the_odds_are_the_commands(server, cli, game):
     answer = server.answer("design", game)
-    shown = figures("".join(part["html"] for part in answer["parts"]))
+    headlines = [figure for _, figure, _ in answer["headlines"]]
+    shown = figures(" ".join([*headlines, *(part["html"] for part in answer["parts"])]))
     assert shown and shown == figures(the_same(cli, answer, game).out)
+
+
+def test_a_round_of_several_hands_gets_its_hit_frequency(server):
+    game = rules("jacks-or-better", ("hands = [", 'plays = 3\ndeck.ranks = "T-A"\nhands = ['))
+    answer = server.answer("design", game)
+    assert answer["headlines"][2][1].endswith("%") and answer["command"]["line"].endswith("--distribution")
+    assert pay_fields(answer)["pays.royal flush"] == "800"
 
 
 def test_a_pay_goes_into_the_text_with_its_comments(server):
@@ -107,6 +115,11 @@ def test_every_switch_can_be_set_to_what_it_shows():
         (RAISE_OR_FOLD, "odds", {"wager": "tie", "seen": "Ah"}),
         (rules("pair-plus"), "risk", {"player": "20", "rounds": "50", "bet": "2.5"}),
         (rules("pair-plus"), "simulate", {"rounds": "10k"}),
+        (rules("pair-plus"), "simulate", {"matches": "200", "rounds": "20", "player": "5"}),
+        (rules("pair-plus"), "vary", {"key": "pays.straight flush", "values": "35, 7:2"}),
+        (RAISE_OR_FOLD, "vary", {"key": "deck.copies", "values": "1, 2", "wager": "tie"}),
+        (rules("stud-progressive"), "vary", {"key": "meter"}),
+        (rules("pair-plus", ("= 40", "= 35")), "compare", {"first": "pair-plus", "second": "21-plus-3"}),
         (rules("21-plus-3"), "effects", {}),
         (rules("lucky-lucky"), "count", {"rounds": "20k", "trigger": "2"}),
         (rules("pair-plus"), "tune", {"edge": "5%", "keep": "pair, flush"}),
@@ -137,6 +150,8 @@ def test_no_name_or_text_is_taken_for_a_path(server, tmp_path):
     borrowing = RAISE_OR_FOLD | {"text": f"hands = '{game}'\n" + RAISE_OR_FOLD["text"]}
     assert server.job("design", borrowing)["error"]["line"] == 1
     assert "error" in server.job("keep", "pair-plus", document="report", fields={"also": str(game)})
+    assert "error" in server.job("ask", "pair-plus", question="compare", fields={"first": str(game)})
+    assert "error" in server.job("ask", RAISE_OR_FOLD, question="vary", fields={"key": "hands", "values": str(game)})
     answer = server.answer("judge", "pair-plus", hands=[upload(str(hand), b"2c 2d 5h")], fields={})
     assert answer["piles"][0]["caption"] == "pair" and hand.read_text() == "Ah Kh Qh"
 

@@ -22,9 +22,11 @@ FAULTS = """[
     ...[...document.querySelectorAll('body *:not(svg *, .table *, pre *)')]
         .filter(each => each.checkVisibility() && each.getBoundingClientRect().right > innerWidth + 0.5),
 ].map(each => each.outerHTML.slice(0, 80))"""
+# No job is running or due, and the server has every edit.
 SETTLED = """patience => new Promise((resolve, reject) => {
     const ready = "body:is([data-odds=fresh], [data-odds=stale]):not(:has([data-busy]))";
-    const look = () => (document.querySelector(ready) ? resolve() : setTimeout(look, 20));
+    const saved = () => import(new URL("js/drafts.js", location)).then(drafts => drafts.saved());
+    const look = () => (document.querySelector(ready) ? resolve(saved()) : setTimeout(look, 20));
     setTimeout(() => reject(new Error("The page is still busy.")), patience);
     look();
 })"""
@@ -98,24 +100,26 @@ def browser():
 @pytest.fixture
 def visit(browser, server, drafts):
     """Opens a tab, with no drafts to begin with. It must ask nothing of other hosts, and complain of nothing."""
-    contexts, events = [], []
+    tabs, events = [], []
     for draft in drafts.iterdir():
         draft.unlink()
 
     def opened(address=server.address, size=DESKTOP):
-        contexts.append(browser.new_context(**size, reduced_motion="reduce"))
-        page = contexts[-1].new_page()
+        window = tabs[0].page.context if tabs else browser.new_context(**size, reduced_motion="reduce")
+        page = window.new_page()
         page.set_default_timeout(1000 * PATIENCE)
         page.on("request", lambda request: request.url.startswith((address, "blob:")) or events.append(request.url))
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda happening: events.append(str(happening)))
         page.goto(address)
-        (tab := Tab(page)).settle()
-        return tab
+        tabs.append(Tab(page))
+        tabs[-1].settle()
+        return tabs[-1]
 
     yield opened
-    for context in contexts:
-        context.close()
+    for tab in tabs:
+        tab.settle()  # a draft that is saved late would open in the next test
+    tabs[0].page.context.close()
     assert events == []
 
 
@@ -190,9 +194,12 @@ def test_advice_for_picked_cards_goes_when_the_rules_change(visit):
     tab.go("Ask")
     assert tab.page.locator("#ask-strategy .grid").count() == 3
     tab.go("Advice")
+    assert "press “Advise”" in tab.said("#ask-advise")
     tab.press("ten of hearts")
     tab.key("ArrowRight", "ArrowRight", "ArrowRight", "ArrowRight", "ArrowUp", "Enter")
-    tab.page.get_by_role("textbox", name="Bank's up card").focus()
+    tab.press("nine of spades")
+    tab.press("Take back")
+    tab.press("Bank's up card")
     tab.press("two of clubs")
     tab.press("six of clubs")
     tab.press("Advise")
@@ -209,9 +216,13 @@ def test_slow_work_shows_its_progress_and_can_be_stopped(visit, server):
     assert "exact value" in tab.said("#ask-simulate")
     tab.fill("Rounds", "1e13")
     tab.page.get_by_role("button", name="Simulate").click()
+    tab.page.get_by_text("An early look").wait_for()
     tab.page.locator("#ask-simulate progress[value]").wait_for()
     tab.press("Stop")
-    assert "Stopped." in tab.said("#ask-simulate") and "exact value" not in tab.said("#ask-simulate")
+    said = tab.said("#ask-simulate")
+    assert "Stopped." in said
+    rounds = re.search(r"An early look, at ([\d,]+) of the 10,000,000,000,000 rounds", said)[1]
+    assert f"{rounds} rounds simulated" in said and f"--rounds {rounds.replace(',', '')} " in said
     until(lambda: len(server.pool.idle) == len(server.pool.workers))
 
 
@@ -235,8 +246,21 @@ def test_the_trainer_prices_a_mistake_in_blackjack(visit):
     assert tab.cards("#felt") == ["six of clubs", "a card face down", "ten of hearts", "king of diamonds"]
     tab.key("Enter", "h")
     cost = next(option.cost for option in banco.advise("blackjack", "T K", up="6").options if option.move == "hit")
-    assert f"To hit costs {cost:.4g} stakes. Best is to stand." in tab.said("#marks")
+    assert f"Mistake: “hit” costs {cost:.4g} stakes. Best is “stand”." in tab.said("#marks")
     assert f"{cost:.4f}" in tab.said("#score") and tab.said("#outcome") == "Lost 1"
+
+
+def test_a_button_stays_in_place_for_a_second_click(visit):
+    tab = visit()
+    tab.choose("Blackjack")
+    tab.go("Play")
+    tab.stack("2h 2c 6c Ts 3h")
+    tab.press("Deal")
+    hit = tab.page.get_by_role("button", name="Hit")
+    place = hit.bounding_box()["x"]
+    tab.key("h", "p")
+    assert hit.bounding_box()["x"] == place and tab.page.get_by_role("button", name="Split").is_disabled()
+    assert len(tab.cards("#felt")) == 5 and tab.page.locator(".problem").count() == 0
 
 
 def test_video_poker_by_touch_and_by_keys(visit):
@@ -248,7 +272,8 @@ def test_video_poker_by_touch_and_by_keys(visit):
     for card in ("ace of hearts", "king of hearts", "two of clubs"):
         tab.page.get_by_role("button", name=f"Hold {card}").tap()
     tab.key("3", "4", "5", "d")
-    assert tab.said("#marks").startswith("Right: hold Ah Kh Qh Jh") and tab.said("#outcome") == "Won 799"
+    assert tab.said("#marks").startswith("Right: “hold Ah Kh Qh Jh”") and tab.said("#outcome") == "Won 799"
+    assert tab.said("#pay-table .lit").split() == ["royal", "flush", "800"]
 
 
 def test_a_table_game_with_its_piles_and_wagers(visit):
@@ -259,7 +284,7 @@ def test_a_table_game_with_its_piles_and_wagers(visit):
     tab.press("Deal")
     assert sorted(tab.cards("#felt")) == ["nine of clubs", "nine of hearts"] and tab.said("#wagers").endswith("1")
     tab.press("Surrender")
-    assert "Best is to war" in tab.said("#marks") and tab.said("#outcome").startswith("Lost 0.5")
+    assert "Best is “war”" in tab.said("#marks") and tab.said("#outcome").startswith("Lost 0.5")
 
 
 def test_dropped_files_are_judged(visit):
@@ -292,8 +317,7 @@ def test_downloads(visit):
 def test_edits_survive_a_reload_and_a_restart_and_two_tabs_keep_their_own(visit, drafts):
     tabs = {"50": visit(), "60": visit()}
     for pay, tab in tabs.items():
-        with tab.page.expect_response("**/drafts*"):
-            tab.fill("Pay of Vierer", pay)
+        tab.fill("Pay of Vierer", pay)
     (tab := tabs["50"]).page.reload()
     tab.settle()
     assert tab.edge.inner_text() == edge_of("skat-poker", "pays.Vierer=50")
@@ -303,7 +327,28 @@ def test_edits_survive_a_reload_and_a_restart_and_two_tabs_keep_their_own(visit,
         assert tab.page.locator("#edited").is_visible()
         tab.press("Games…")
         tab.page.get_by_role("button", name=re.compile("^skat-poker")).nth(1).click()
+        tab.settle()
         assert {latest, tab.text.input_value()} == {each.text.input_value() for each in tabs.values()}
+
+
+def test_a_tab_leaves_the_draft_that_another_has_open(visit, server):
+    def drafts():
+        return [draft["rules"]["text"] for draft in server.client.get("shelf").json()["drafts"]]
+
+    (first := visit()).fill("Pay of Vierer", "50")
+    visit().press("Back to the original")
+    assert drafts() == [first.text.input_value()]
+    first.fill("Pay of Vierer", "60")
+    assert drafts() == [first.text.input_value()]
+
+
+def test_a_meter_is_a_field_and_a_long_pay_shows_whole(visit):
+    tab = visit()
+    tab.choose("Stud progressive")
+    tab.fill("meter", "12500000")
+    pay = tab.page.get_by_label("Pay of royal flush")
+    assert pay.input_value() == "12500000" and pay.evaluate("field => field.scrollWidth <= field.clientWidth")
+    assert "meter = 12500000" in tab.text.input_value() and 'pays = "meter"' in tab.text.input_value()
 
 
 def test_names_stay_text(visit):
@@ -330,7 +375,8 @@ play.currency = "<i>"
 def test_every_screen_fits_and_names_its_controls(visit, size):
     tab = visit(size=size)
     tab.choose("Lucky Ladies")
-    for screen in ("Design", "Ask", "Effects of removal", "Counting", "Known cards", "Play", "Judge", "Keep"):
+    questions = ("Effects of removal", "Counting", "Known cards", "Vary a rule", "Compare")
+    for screen in ("Design", "Ask", *questions, "Play", "Judge", "Keep"):
         tab.go(screen)
         if screen == "Play":
             tab.press("Deal")

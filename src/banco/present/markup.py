@@ -7,6 +7,7 @@ from banco.present.document import Block, Cell, Drawing, Facts, Heading, Note, T
 from banco.present.terminal import harmless
 
 PHONE_CHARACTERS = 44  # of a table's row, on a narrow screen
+SLIM_CHARACTERS = 66
 LONGEST_CODE = 3
 WRAPPED = 12  # characters that a column of words needs
 
@@ -57,7 +58,7 @@ def _shape(columns: list[list[Cell]], numbers: list[bool]) -> str:
     needed = sum(2 + (width if number else min(width, WRAPPED)) for width, number in zip(widths, numbers, strict=True))
     if sum(numbers) > 3 and (needed > PHONE_CHARACTERS or len(widths) > 6):
         return "wide"
-    return "slim" if len(widths) <= 3 and sum(widths) <= PHONE_CHARACTERS else ""
+    return "slim" if len(widths) <= 3 and sum(widths) <= SLIM_CHARACTERS else ""
 
 
 def _row(tag: str, row: list[Cell], numbers: list[bool]) -> str:

@@ -128,7 +128,7 @@ async def _text_of_file(request: HttpRequest) -> Response:
 def _built_in_games() -> list[dict[str, Any]]:
     games = {name: load_game(name) for name in built_in_names()}
     return [
-        {"title": game.name, "kind": game.kind, "rules": RulesText(name, game.source.text)}
+        {"title": game.name, "about": game.about, "kind": game.kind, "rules": RulesText(name, game.source.text)}
         for name, game in games.items()
     ]
 

@@ -1,10 +1,8 @@
 """One question of a game: the public function's answer as blocks, and then its charts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
-import banco
 from banco.api.report import BANKROLLS, MATCH_SECONDS, ruin_curve
 from banco.errors import InputError, quote, suggest
 from banco.kinds import kind_of
@@ -13,46 +11,46 @@ from banco.present.document import Block, Note, document
 from banco.present.report import charts
 from banco.present.report.counting import count_figures, effects_figures
 from banco.present.report.plotting import house_style
+from banco.present.terminal import harmless
 from banco.results.advice import Advice
 from banco.results.base import Result
 from banco.results.count import Counting
 from banco.results.effects import Effects
 from banco.results.report import Ruin
 from banco.results.risk import Risk
-from banco.results.simulation import Simulation
 from banco.results.tune import Tuning
 from banco.rules.editing import game_text
-from banco.workbench.jobs.fields import flags
+from banco.workbench.jobs.calls import Call, calls
 from banco.workbench.jobs.forms import form_of
-from banco.workbench.jobs.views import Messages, View, card_view, command, figures_html, html, load, pile_view
+from banco.workbench.jobs.views import Messages, View, card_view, figures_html, html, load, notes_html, pile_view
 from banco.workbench.requests import AskRequest
 
-QUESTIONS = ("odds", "strategy", "advise", "risk", "simulate", "effects", "count", "tune")
+QUESTIONS = ("odds", "vary", "compare", "strategy", "advise", "risk", "simulate", "effects", "count", "tune")
 
 
 def ask(request: AskRequest) -> Messages:
     name, game = request.question, load(request.rules)
     if name not in QUESTIONS:
         raise InputError(f"there is no question {quote(name)}", suggest(name, QUESTIONS))
-    arguments = form_of(kind_of(game), name).arguments(request.fields)
-    function: Callable[..., Result] = getattr(banco, name)
-    result = function(game, **arguments)
-    if isinstance(result, Simulation | Counting):
-        arguments["seed"] = result.seed
-    hand = [arguments.pop("hand")] if "hand" in arguments else []
-    answer: dict[str, Any] = {
-        "html": html(sorted(document(result), key=_precedence)),
-        "command": command(name, game, [*hand, *flags(arguments)]),
-    }
-    if isinstance(result, Advice):
-        answer["piles"] = advice_piles(result, best=True)
-    if isinstance(result, Tuning):
-        answer["text"] = game_text(result.game)
-    yield {"answer": answer}
+    planned = calls(name, game, form_of(kind_of(game), name).arguments(request.fields))
+    yield {"command": planned[-1].command}  # for the terminal, should this be too much for the workbench
+    for call in planned:
+        result = call.answer()
+        yield {"answer": _answer(call, result)}
     if isinstance(result, Effects | Counting | Risk):
         with house_style():
             drawn = figures_html(_charts(result))
         yield {"figures": drawn}
+
+
+def _answer(call: Call, result: Result) -> View:
+    blocks = sorted(document(result), key=_precedence)
+    answer = {"html": notes_html(filter(None, [call.note])) + html(blocks), "command": call.command}
+    if isinstance(result, Advice):
+        return answer | {"piles": advice_piles(result, best=True)}
+    if isinstance(result, Tuning):
+        return answer | {"text": game_text(result.game)}
+    return answer
 
 
 def _precedence(block: Block) -> int:
@@ -63,7 +61,9 @@ def _precedence(block: Block) -> int:
 def advice_piles(advice: Advice, *, best: bool = False) -> list[View]:
     """The table as the player sees it before a move. With `best`, the cards to hold are marked."""
     if advice.piles:
-        return [pile_view(name, cards) for name, cards in advice.piles.items() if cards]
+        in_play = {"caption": harmless(advice.hand), "lit": True}  # among the hands of a split
+        piles = [(name, cards) for name, cards in advice.piles.items() if cards]
+        return [pile_view(name, cards) | (in_play if cards is advice.cards else {}) for name, cards in piles]
     own = pile_view("player", advice.cards, advice.hand)
     if best and (hold := advice.options[0].hold) is not None:
         own["held"] = list(map(card_view, hold))

@@ -1,26 +1,23 @@
 """The rules as they are typed: what the game offers, and then its odds."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import banco
-from banco.amounts import written
-from banco.errors import InputError
 from banco.kinds import kind_of
 from banco.kinds.base import Kind
 from banco.present import figures
-from banco.present.document import Block, Table, document
+from banco.present.document import Facts, Table, document
 from banco.present.markup import cells
+from banco.present.report.sections import body
 from banco.present.terminal import harmless
-from banco.results.odds import Odds
+from banco.results.odds import Odds, WagerOdds
 from banco.rules.editing import game_text
 from banco.workbench.jobs.forms import forms
+from banco.workbench.jobs.pays import Pay, settable_pays
 from banco.workbench.jobs.switches import switches
 from banco.workbench.jobs.views import Messages, View, card_view, command, html, load
 from banco.workbench.requests import DesignRequest, RulesText
-
-MINOR_COLUMNS = ("count", "1 in", "95% interval", "net", "kind")  # a phone has no room for them
 
 
 def design(request: DesignRequest) -> Messages:
@@ -30,7 +27,7 @@ def design(request: DesignRequest) -> Messages:
     kind = kind_of(load(rules))
     yield {"game": _game_view(kind, rules)}
     odds = banco.odds(kind.game)
-    if odds.outcomes:
+    if odds.house_edge is None or odds.hit_frequency is not None:
         yield {"answer": _odds_view(kind, odds, [])}
         return
     # The edge is quick, and the distribution is not. The page shows each as it comes.
@@ -52,21 +49,28 @@ def _game_view(kind: Kind, rules: RulesText) -> View:
 
 
 def _odds_view(kind: Kind, odds: Odds, flags: list[str]) -> View:
-    blocks = [block for block in document(odds) if block.key != "title"]
+    headlines = list(_headlines(odds))
+    labels = [label for label, _, _ in headlines]
+    wagers = {f"wager {wager.name}": wager for wager in odds.wagers or ()}
+    parts: list[View] = []
+    for block in body(document(odds)):
+        match block:
+            case Facts(items):
+                parts.append({"html": html([Facts([item for item in items if item[0] not in labels])])})
+            case Table(key=key) if key in wagers:
+                titled = replace(block, title=f"{block.title}: {_worth(wagers[key])}") if len(wagers) > 1 else block
+                parts.append(_table(titled, settable_pays(kind, wagers[key].name), f" on {wagers[key].name}"))
+            case Table(key=key):
+                parts.append(_table(block, settable_pays(kind) if key == "outcomes" else {}))
+            case _:
+                parts.append({"html": html([block])})
     edges = {"House edge": odds.house_edge} if odds.house_edge is not None else {}
     return {
-        "headlines": list(_headlines(odds)),
-        "edges": edges | {f"Edge of {harmless(wager.name)}": -wager.ev for wager in odds.wagers or () if wager.side},
-        "parts": [_part(kind, block) for block in blocks],
+        "headlines": headlines,
+        "edges": edges | {f"Edge of {harmless(wager.name)}": -wager.ev for wager in wagers.values() if wager.side},
+        "parts": parts,
         "command": command("odds", kind.game, flags),
     }
-
-
-def _part(kind: Kind, block: Block) -> View:
-    if not isinstance(block, Table) or block.use == "csv":
-        return {"html": html([block])}
-    minor = [place for place, heading in enumerate(block.columns) if heading in MINOR_COLUMNS]
-    return {"html": html([block]), "pays": list(_pay_fields(kind, block)), "minor": minor}
 
 
 def _headlines(odds: Odds) -> Iterator[tuple[str, str, str]]:
@@ -83,24 +87,25 @@ def _headlines(odds: Odds) -> Iterator[tuple[str, str, str]]:
     yield "standard deviation", "…" if deviation is None else figures.fixed(deviation, 4).text, f"stakes{estimated}"
 
 
-def _pay_fields(kind: Kind, table: Table) -> Iterator[View]:
-    """The cells of a table of outcomes, or of a wager's lines, that hold a pay which can be set."""
-    wager = table.key.removeprefix("wager ") if table.key.startswith("wager ") else None
-    if wager is None and (table.key != "outcomes" or kind.game.outline.wagers):
-        return
-    column = next((place for place, heading in enumerate(table.columns) if heading.startswith("pays")), None)
-    with suppress(InputError):
-        pays = kind.pays(wager)
-        settable = {name: (key, net) for name, key, net in zip(pays.names, pays.keys, pays.nets, strict=False) if key}
-        for place, row in enumerate(table.rows):
-            name = cells(row)[0].text
-            if column is not None and name in settable:
-                key, net = settable[name]
-                label = harmless(f"Pay of {name}" if wager is None else f"Pay of {name} on {wager}")
-                yield {
-                    "row": place,
-                    "column": column,
-                    "key": key,
-                    "label": label,
-                    "value": written(kind.game.pays(net)),
-                }
+def _worth(wager: WagerOdds) -> str:
+    if wager.side:
+        return f"house edge {figures.percent(-wager.ev).text}"
+    return f"value {figures.fixed(wager.ev, 8, signed=True).text}"
+
+
+def _table(table: Table, pays: dict[str, Pay], of_wager: str = "") -> View:
+    """With the cells that are to be fields, and the columns that a phone has no room for."""
+    names = [cells(row)[0].text for row in table.rows]
+    fields = [
+        {
+            "row": place,
+            "column": table.keys.index("pays"),
+            "key": pays[name].key,
+            "label": harmless(f"Pay of {name}{of_wager}"),
+            "value": pays[name].written,
+        }
+        for place, name in enumerate(names)
+        if name in pays
+    ]
+    minor = [place for place, column in enumerate(table.columns) if column in table.minor]
+    return {"html": html([table]), "pays": fields, "minor": minor}

@@ -13,13 +13,22 @@ class Field:
     name: str
     label: str
     hint: str = ""  # what holds while the field is empty, or an example
-    type: Literal["text", "long", "card", "cards", "list", "flag", "choice"] = (
-        "text"  # a list has commas between its items
-    )
-    choices: tuple[str, ...] = ()
+    type: Literal["text", "long", "card", "cards", "list", "flag", "choice"] = "text"
+    choices: tuple[str, ...] = ()  # all that a choice may be, or suggestions for any other type
     needed: bool = False
     ticked: bool = False  # a flag that starts so
     rare: bool = False  # shown only on request
+
+    def read(self, value: str | bool) -> object:
+        text = str(value).strip()
+        match self.type:
+            case "flag":
+                return bool(value)
+            case "list":
+                return [item.strip() for item in text.split(",") if item.strip()]
+            case "choice" if value not in self.choices:
+                raise InputError(f"{quote(text)} is not among the choices", suggest(text, self.choices), self.label)
+        return text
 
 
 @dataclass(frozen=True)
@@ -36,12 +45,7 @@ class Form:
         for name, value in filled.items():
             if name not in fields:
                 raise InputError(f"there is no field {quote(name)} here", suggest(name, fields))
-            if fields[name].type == "flag":
-                found[name] = bool(value)
-            elif fields[name].type == "list":
-                found[name] = [item.strip() for item in str(value).split(",") if item.strip()]
-            else:
-                found[name] = str(value).strip()
+            found[name] = fields[name].read(value)
         for field in self.fields:
             if field.needed and not found.get(field.name):
                 raise InputError("this is empty", "Fill it in.", field.label)

@@ -9,12 +9,15 @@ from dataclasses import replace
 from banco.amounts import UNLIMITED, written
 from banco.errors import InputError, quote, suggest
 from banco.kinds.base import Kind
+from banco.rules.sources import built_in_names
 from banco.workbench.jobs.fields import Field, Form
+from banco.workbench.jobs.pays import settable_pays
+from banco.workbench.jobs.switches import switches
 
 
 def forms(kind: Kind) -> dict[str, Form]:
     """By the name of their command. A game has only the forms, and the fields, that mean something in it."""
-    found = {"odds": _odds(kind), "simulate": _simulate(kind), "judge": _judge(), "report": _report(kind)}
+    found = {"odds": _odds(kind), "vary": _vary(kind), "compare": _compare(), "judge": _judge()}
     if kind.has_decisions:
         found |= {"strategy": _strategy(), "advise": _advise(kind)}
     with suppress(InputError):
@@ -25,7 +28,7 @@ def forms(kind: Kind) -> dict[str, Form]:
     with suppress(InputError):
         kind.pays(next(iter(kind.game.outline.wagers), None))
         found["tune"] = _tune(kind)
-    return found
+    return found | {"simulate": _simulate(kind, "play" in found), "report": _report(kind, "count" in found)}
 
 
 _SEEN = Field("seen", "Out of the deck", "none", "cards")
@@ -59,10 +62,30 @@ def _seed(kind: Kind, otherwise: str = "a new one") -> Field:
 
 def _odds(kind: Kind) -> Form:
     fields = [Field("holding", "In the hand", "none", "cards"), *_taken(kind, _UP), _SEEN, *_side_wager(kind)]
-    fields.append(
-        Field("break_even", "The value of this key at which the game is fair", "as in meter", "long", rare=True)
-    )
     return Form("Known cards", "The exact odds once some cards are in the hand, or out of the deck.", "Count", fields)
+
+
+def _vary(kind: Kind) -> Form:
+    pays = (pay.key for wager in kind.game.outline.wagers or [None] for pay in settable_pays(kind, wager).values())
+    keys = dict.fromkeys([*(switch["key"] for switch in switches(kind)), *pays, "deck.copies"])
+    fields = [
+        Field("key", "Key of the rule or pay", f"as in {next(iter(keys))}", "long", tuple(keys), needed=True),
+        Field("values", "Values to try", "as in 1, 2, 6; empty finds the fair one", "list"),
+        *_side_wager(kind),
+    ]
+    about = "The odds for several values of one key, side by side, or the value at which the game is fair."
+    return Form("Vary a rule", about, "Vary", fields)
+
+
+def _other_game(name: str, label: str) -> Field:
+    """Only a built-in one: any other name would be a path."""
+    return Field(name, label, "none", "choice", tuple(built_in_names()))
+
+
+def _compare() -> Form:
+    first = replace(_other_game("first", "Beside"), hint="choose a game", needed=True)
+    about = "The figures and pays of this game, as it stands now, beside those of built-in games."
+    return Form("Compare", about, "Compare", [first, _other_game("second", "And")])
 
 
 def _strategy() -> Form:
@@ -90,8 +113,11 @@ def _risk(kind: Kind) -> Form:
     )
 
 
-def _simulate(kind: Kind) -> Form:
+def _simulate(kind: Kind, has_matches: bool) -> Form:
     fields = [Field("rounds", "Rounds", "10M"), _seed(kind), *_side_wager(kind)]
+    if has_matches:
+        matches = Field("matches", "Whole matches to play, with Rounds as their limit", "none; or as in 10k", "long")
+        fields += [replace(field, rare=True) for field in (matches, *_terms(kind)) if field.name != "rounds"]
     return Form("Simulation", "Deal real cards at speed, beside the exact figures.", "Simulate", fields)
 
 
@@ -121,7 +147,7 @@ def _tune(kind: Kind) -> Form:
     wagers = kind.game.outline.wagers
     fields = [
         Field("edge", "House edge to aim at", "as in 3%", needed=True),
-        *([Field("wager", "By the pays of", type="choice", choices=wagers)] if wagers else []),
+        *([Field("wager", "By the pays of", type="choice", choices=wagers)] if len(wagers) > 1 else []),
         Field("keep", "Rows to keep", "none", "list", rare=True),
         Field("only", "Rows to change", "all", "list", rare=True),
         Field("max_pay", "Highest pay", "any", rare=True),
@@ -148,10 +174,12 @@ def _judge() -> Form:
     return Form("Judge", "", "Judge", fields)
 
 
-def _report(kind: Kind) -> Form:
+def _report(kind: Kind, countable: bool) -> Form:
     fields = [*_terms(kind), Field("sample", "Rounds to simulate", "10M"), _seed(kind, "1"), *_side_wager(kind)]
     cover = [Field(name, name.capitalize(), rare=True) for name in ("title", "author", "date")]
-    return Form("Report", "", "", [*fields, *cover])
+    also = replace(_other_game("also", "Beside this game"), rare=True)
+    counting = [Field("counting", "Add a section on counting cards", type="flag", rare=True)] if countable else []
+    return Form("Report", "", "", [*fields, *cover, also, *counting])
 
 
 def form_of(kind: Kind, name: str) -> Form:

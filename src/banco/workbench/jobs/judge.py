@@ -127,7 +127,7 @@ def _verdict(verdict: Verdict) -> View:
     last_line = next(block for block in reversed(blocks) if isinstance(block, Drawing))
     piles = [
         pile_view(f"player {number}: {label}", side.cards, ", ".join(cell.text for cell in cells(row)[-2:]))
-        | {"winner": verdict.winner == number}
+        | {"lit": verdict.winner == number}
         for number, label, side, row in zip((1, 2), SIDES, verdict.players, table.rows, strict=True)
     ]
     if verdict.board:

@@ -16,11 +16,13 @@ from banco.present.terminal import harmless
 from banco.results.advice import Advice, Option
 from banco.results.match import Round
 from banco.workbench.jobs.ask import advice_piles
+from banco.workbench.jobs.pays import settable_pays
 from banco.workbench.jobs.sitting import Sitting
 from banco.workbench.jobs.views import View, card_view, html, notes_html, pile_view
 
 POINTS = 600  # on the chart of the capitals
 OPTIONS_SHOWN = 5
+MOST_PAYS = 18  # that leave room for the cards
 
 
 def match_view(kind: Kind, sitting: Sitting) -> View:
@@ -42,6 +44,7 @@ def match_view(kind: Kind, sitting: Sitting) -> View:
         view |= _decision(kind, sitting.waiting)
     elif sitting.latest:
         view |= _ended(kind, sitting.latest[-1])
+    view["pays"] = _pay_table(kind, {pile["caption"] for pile in view["piles"]})
     if ledger.end != "stopped":
         view["end"] = harmless(closing(game, ledger.end, ledger.played, ledger.player, ledger.bank).text)
     if sitting.interactive:
@@ -51,6 +54,13 @@ def match_view(kind: Kind, sitting: Sitting) -> View:
             ("their cost", f"{sum(costs):.4f}", "stakes of expected value"),
         ]
     return view
+
+
+def _pay_table(kind: Kind, hands: set[str]) -> list[View]:
+    """The rows that do not lose, as a machine shows them above its cards. Those of the `hands` on the table are lit."""
+    pays = {harmless(name): pay for name, pay in settable_pays(kind).items() if pay.net >= 0}
+    rows = [{"name": name, "pay": pay.written, "lit": name in hands} for name, pay in pays.items()]
+    return rows if len(rows) <= MOST_PAYS else []
 
 
 def _capitals(sitting: Sitting) -> View:
@@ -135,9 +145,9 @@ def _mark(advice: Advice, option: Option) -> View:
     """What a move cost, beside the values of the best moves."""
     if option.cost:
         best = move(advice, advice.options[0])
-        text = f"To {move(advice, option)} costs {option.cost:.4g} stakes. Best is to {best}."
+        text = f"Mistake: “{move(advice, option)}” costs {option.cost:.4g} stakes. Best is “{best}”."
     else:
-        text = f"Right: {move(advice, option)} is worth {option.ev:+.4f}."
+        text = f"Right: “{move(advice, option)}” is worth {option.ev:+.4f}."
     shown = tuple(each for place, each in enumerate(advice.options) if place < OPTIONS_SHOWN or each is option)
     values = Table(COLUMNS, option_rows(replace(advice, options=shown)), situation(advice))
     return {"right": not option.cost, "text": harmless(text), "html": html([values])}

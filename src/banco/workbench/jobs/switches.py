@@ -1,9 +1,10 @@
-"""A kind's table of house rules as controls, so that one can be changed without knowing its key."""
+"""A game's house rules and its meter as controls, so that one can be changed without knowing its key."""
 
 from collections.abc import Iterator
 
 from msgspec import NODEFAULT, inspect, structs
 
+from banco.amounts import written
 from banco.kinds.base import Kind
 from banco.rules import toml
 from banco.rules.schema import DeckKeys
@@ -12,6 +13,8 @@ from banco.workbench.jobs.views import View
 
 def switches(kind: Kind) -> Iterator[View]:
     """Each has the key that --set takes, its present value, and its choices where there are only a few."""
+    if kind.game.meter is not None:
+        yield {"key": "meter", "label": "meter", "value": written(kind.game.meter), "choices": []}
     if not kind.key_tables:
         return
     table = toml.parse(kind.game.source.text)

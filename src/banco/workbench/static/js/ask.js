@@ -8,7 +8,7 @@ import { Form } from "./form.js";
 import { tabs } from "./tabs.js";
 import { Task } from "./task.js";
 
-const ORDER = ["strategy", "advise", "risk", "simulate", "effects", "count", "odds"];
+const ORDER = ["strategy", "advise", "risk", "simulate", "effects", "count", "odds", "vary", "compare"];
 
 class Question {
   #task = new Task(el("div"));
@@ -16,7 +16,7 @@ class Question {
   #said = el("p", { class: "unseen", role: "status" });
   #answer = el("div", { class: "answer" });
   #form = new Form((fields) => this.#ask(fields, true));
-  #slow = false;
+  #described = null; // its form
   #pressed = false; // whether the button asked, and not a mere look
   #asked = false; // of the present rules
 
@@ -29,14 +29,13 @@ class Question {
       el("div", {}, this.#about, this.#form.element),
       el("div", {}, this.#task.place, this.#said, this.#answer),
     );
-    this.#form.element.addEventListener("input", () => this.#answer.classList.add("outdated"));
+    this.#form.element.addEventListener("input", () => this.#answer.classList.toggle("outdated", this.#asked));
     bench.on("opened", () => this.#form.clear());
     bench.on("changed", () => this.#forget());
   }
 
   describe(game) {
-    const form = game.forms[this.name];
-    this.#slow = form.slow;
+    const form = (this.#described = game.forms[this.name]);
     this.tab.textContent = form.title;
     this.#about.textContent = form.about;
     this.#form.describe(form, game.deck);
@@ -44,7 +43,10 @@ class Question {
 
   /** A question that needs nothing typed is answered as soon as it is looked at. */
   wake() {
-    if (!this.#asked && !this.#slow && this.#form.element.checkValidity()) this.#ask(this.#form.filled(), false);
+    if (this.#asked) return;
+    const { slow, button } = this.#described;
+    if (!slow && this.#form.element.checkValidity()) return this.#ask(this.#form.filled(), false);
+    show(this.#answer, el("p", { class: "empty" }, `The answer shows here once you press “${button}”.`));
   }
 
   /** Work that nobody asked for does not go on out of sight. */
@@ -55,6 +57,7 @@ class Question {
   #forget() {
     this.#asked = false;
     this.#task.cancel();
+    this.#answer.classList.remove("outdated");
     show(this.#answer);
     show(this.#said);
   }
@@ -63,16 +66,17 @@ class Question {
     this.#forget();
     this.#pressed = pressed;
     this.#asked = true;
-    this.#answer.classList.remove("outdated");
     const figures = el("div", { class: "figures" });
     this.#task.run({ job: "ask", rules: bench.rules, question: this.name, fields }, "Working", {
+      command: (command) => show(this.#answer, commandBox(command)),
       answer: ({ piles, html, command }) => {
         const cards = piles && el("div", { class: "felt piles" }, drawTable(piles));
         show(this.#answer, cards, fromServer(html), commandBox(command));
         const long = this.#answer.querySelector(".table:has(tbody tr:nth-child(5))");
         (long ?? this.#answer.lastChild).before(figures); // so that no long table pushes the charts out of sight
         show(this.#said, "The answer is ready, after the form.");
-        if (pressed) reveal(this.#answer);
+        if (pressed) reveal(this.#task.place);
+        pressed = false; // a later answer to the same question does not move the page
       },
       figures: (html) => figures.append(...fromServer(html)),
     });

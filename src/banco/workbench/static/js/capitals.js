@@ -4,15 +4,19 @@ import { el, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [360, 200, 38, 14, 10, 22];
 const FEWEST_ROUNDS = 10;
+const LEAST_SPAN = 0.1; // of the axis, as a share of the largest capital
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 }).format;
 
 /** `lines` has each side's capital after each of `rounds`. */
 export function drawCapitals({ rounds, lines }) {
   const sides = Object.entries(lines);
-  const levels = ticks(Math.max(...Object.values(lines).flat()));
-  const marks = ticks(Math.max(rounds.at(-1), FEWEST_ROUNDS));
+  const all = Object.values(lines).flat();
+  const most = Math.max(...all);
+  const levels = ticks(Math.min(...all, (1 - LEAST_SPAN) * most), most);
+  const marks = ticks(0, Math.max(rounds.at(-1), FEWEST_ROUNDS));
   const x = (round) => LEFT + ((WIDTH - LEFT - RIGHT) * round) / marks.at(-1);
-  const y = (capital) => HEIGHT - BOTTOM - ((HEIGHT - TOP - BOTTOM) * capital) / levels.at(-1);
+  const share = (capital) => (capital - levels[0]) / (levels.at(-1) - levels[0]);
+  const y = (capital) => HEIGHT - BOTTOM - (HEIGHT - TOP - BOTTOM) * share(capital);
   const points = (capitals) => capitals.map((capital, at) => `${x(rounds[at])},${y(capital)}`).join(" ");
   const summary = sides.map(([side, capitals]) => `${side} from ${capitals[0]} to ${capitals.at(-1)}`).join(", ");
   const chart = svg(
@@ -32,9 +36,10 @@ export function drawCapitals({ rounds, lines }) {
   return [el("figcaption", {}, el("b", {}, "Capital, round by round"), legend), chart];
 }
 
-/** Round numbers from 0 to at least `most`, in five steps or fewer. */
-function ticks(most) {
-  const power = 10 ** Math.floor(Math.log10(most / 5));
-  const step = [1, 2, 5, 10].map((digit) => digit * power).find((size) => 5 * size >= most);
-  return Array.from({ length: Math.ceil(most / step) + 1 }, (_, place) => place * step);
+/** Round numbers that take in `least` and `most`, in about five steps. */
+function ticks(least, most) {
+  const power = 10 ** Math.floor(Math.log10((most - least) / 5));
+  const step = [1, 2, 5, 10].map((digit) => digit * power).find((size) => 5 * size >= most - least);
+  const first = Math.floor(least / step);
+  return Array.from({ length: Math.ceil(most / step) - first + 1 }, (_, place) => (first + place) * step);
 }

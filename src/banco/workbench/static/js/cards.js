@@ -46,7 +46,8 @@ export function drawCard(card) {
   if (!card) return svg("svg", { ...attributes, class: "card" }, paper, back());
   const corner = (turned) => svg("g", { transform: turned && "rotate(180 50 70)" }, index(card));
   const corners = card.rank.length <= 2 && [corner(false), corner(true)];
-  return svg("svg", { ...attributes, class: isRed(card) ? "card red" : "card" }, paper, corners, face(card));
+  const classes = ["card", isRed(card) && "red", !corners && "worded"].filter(Boolean);
+  return svg("svg", { ...attributes, class: classes.join(" ") }, paper, corners, face(card));
 }
 
 /** The piles in rows, as the player sees them from the seat. */
@@ -64,7 +65,7 @@ export function drawPile(pile, draw = drawCard) {
     const kept = held.includes(card?.code) && held.splice(held.indexOf(card.code), 1);
     return el("li", { class: kept && "held" }, draw(card, place), kept && el("span", { class: "tag" }, "hold"));
   });
-  const classes = ["pile", ...["small", "winner"].filter((name) => pile[name])];
+  const classes = ["pile", ...["small", "lit"].filter((name) => pile[name])];
   return el(
     "div",
     { class: classes.join(" "), role: "group", "aria-label": pile.label },

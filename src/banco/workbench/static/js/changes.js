@@ -4,7 +4,7 @@ import { bench } from "./bench.js";
 import { byId, el, show } from "./dom.js";
 
 const PAUSE_MS = 2000; // keystrokes at one spot with less between them are one change: 9, 2, 25 is from 9 to 25
-const HINT = "Change a rule or a pay, and see the edge move.";
+const HINT = "Change a rule or a pay, and see the odds move.";
 
 let earlier = []; // the text before each change
 let last = null; // the spot and the time of the last keystroke

@@ -1,7 +1,6 @@
 // The command that gives the same answer in a terminal.
 
-import { el } from "./dom.js";
-import { button } from "./task.js";
+import { button, el } from "./dom.js";
 
 export function commandBox({ line, file }, which = "as downloaded from Keep") {
   const copy = button("Copy", async () => {

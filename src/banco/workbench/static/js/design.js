@@ -3,10 +3,10 @@
 import { bench } from "./bench.js";
 import { showChange, startChanges } from "./changes.js";
 import { commandBox } from "./command.js";
-import { byId, el, fromServer, headlines, morph, show } from "./dom.js";
-import { goToLine, markMistake, startEditor } from "./editor.js";
+import { button, byId, el, fromServer, headlines, morph, show } from "./dom.js";
+import { goToLine, markMistake, showMarkedLine, startEditor } from "./editor.js";
 import { startSwitches } from "./switches.js";
-import { button, Task } from "./task.js";
+import { Task } from "./task.js";
 import { startTune } from "./tune.js";
 
 const TYPING_MS = 60; // without a keystroke, before the server is asked
@@ -56,7 +56,7 @@ export function startDesign(failed) {
   });
   byId("odds").addEventListener("input", ({ target }) => bench.set(target.name, target.value));
   byId("odds").addEventListener("keydown", stepPay);
-  return {};
+  return { wake: showMarkedLine };
 }
 
 /** Figures that are not those of the present rules always say so. */
@@ -82,7 +82,8 @@ function part({ html, pays, minor }) {
   const nodes = fromServer(html);
   if (!pays) return nodes;
   const table = nodes[0].querySelector("table");
-  table.classList.remove("wide");
+  table.classList.remove("wide", "slim");
+  table.style.setProperty("--digits", Math.max(3, ...pays.map(({ value }) => value.length)));
   for (const row of table.rows) minor.forEach((column) => row.cells[column].classList.add("minor"));
   for (const { row, column, key, label, value } of pays) {
     const field = el("input", { class: "pay", name: key, value, "aria-label": label, autocomplete: "off" });

@@ -16,6 +16,7 @@ const LONGEST_ALIGNED = 100;
 
 const field = byId("text");
 const mirror = byId("mirror");
+const editor = field.closest(".editor");
 let shown = []; // the lines in the mirror
 
 export function startEditor() {
@@ -28,7 +29,7 @@ export function startEditor() {
   bench.on("opened", () => {
     shown = [];
     mirror.replaceChildren();
-    field.closest(".editor").scrollTop = 0;
+    editor.scrollTop = 0;
     field.parentElement.style.setProperty("--columns", alignedWidth(bench.rules.text));
   });
 }
@@ -38,6 +39,15 @@ export function markMistake(line) {
   mirror.querySelector(".wrong")?.classList.remove("wrong");
   mirror.children[line - 1]?.classList.add("wrong");
   field.ariaInvalid = String(Boolean(line));
+  showMarkedLine();
+}
+
+/** Scrolls the editor alone to a mistake, or to where an edit went, unless someone is typing in it. */
+export function showMarkedLine() {
+  const row = mirror.querySelector(".wrong") ?? mirror.querySelector(".lit");
+  if (!row || document.activeElement === field) return;
+  const below = row.offsetTop - editor.scrollTop;
+  if (below < 0 || below + row.offsetHeight > editor.clientHeight) editor.scrollTop += below - editor.clientHeight / 2;
 }
 
 export function goToLine(line) {
@@ -60,6 +70,7 @@ function caretLine() {
 /** Redraws only the lines that differ. Those that were changed from outside light up, to show where an edit went. */
 function reflect(lines, fromOutside) {
   const rows = [...mirror.children];
+  for (const row of mirror.querySelectorAll(".lit")) row.classList.remove("lit");
   rows.slice(lines.length).forEach((row) => row.remove());
   lines.forEach((line, place) => {
     if (line === shown[place]) return;

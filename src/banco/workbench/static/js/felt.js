@@ -1,14 +1,14 @@
 // The card table: the piles, what the round came to, and the buttons and keys for what can be done next.
 
 import { drawCard, drawTable } from "./cards.js";
-import { byId, el, show } from "./dom.js";
-import { button, capitalised } from "./task.js";
+import { button, byId, capitalised, el, show } from "./dom.js";
 
 const DECK = { label: "the deck", cards: [null] };
 const felt = byId("felt");
+let offered = []; // the moves that have a button
 
 export function clearFelt() {
-  ["round", "standing", "piles", "wagers", "outcome", "moves", "table-talk"].forEach((id) => show(byId(id)));
+  ["round", "standing", "pay-table", "piles", "wagers", "outcome", "moves", "table-talk"].forEach((id) => show(byId(id)));
 }
 
 /** `actions` has `deal`, `finish`, `move` and `again`. */
@@ -17,14 +17,20 @@ export function showFelt(table, actions) {
   const holding = table.moves?.[0].hold != null;
   show(byId("round"), table.dealt ? `Round ${table.dealt.toLocaleString("en")}` : `Seed ${table.seed}`);
   show(byId("standing"), table.standing);
+  show(byId("pay-table"), table.pays.map(payRow));
   show(byId("piles"), drawTable(table.dealt ? table.piles : [DECK], holding ? holdButton : drawCard));
   show(byId("wagers"), (table.wagers ?? []).map(([name, amount]) => el("li", {}, `${name} `, el("b", {}, amount))));
   show(byId("outcome"), outcome(table, holding));
+  if (!table.moves || table.marks.length === 0) offered = [];
   const buttons = holding ? drawButton : table.moves ? moveButtons : nextButtons;
   show(byId("moves"), buttons(table, actions));
   show(byId("table-talk"), spoken(table));
   // Enter never makes a move that was not picked: among several, the focus goes to the table itself.
   if (hadFocus) (byId("moves").querySelector(".primary") ?? byId("moves")).focus({ preventScroll: true });
+}
+
+function payRow({ name, pay, lit }) {
+  return el("li", { class: lit && "lit" }, el("span", {}, name), " ", el("b", {}, pay));
 }
 
 function outcome({ net, line, end, moves }, holding) {
@@ -53,8 +59,14 @@ function nextButtons({ end, score }, actions) {
   return [deal, !score && keyed("Run to the end", "e", actions.finish)];
 }
 
+/** While a round's choices only narrow, the buttons stay in place, so that a second click makes the same move. */
 function moveButtons({ moves }, actions) {
-  return moves.map(({ move, key }) => keyed(capitalised(move), key, () => actions.move(move)));
+  const among = (list, { move }) => list.find((each) => each.move === move);
+  if (!moves.every((each) => among(offered, each))) offered = moves;
+  return offered.map((each) => {
+    const now = among(moves, each);
+    return keyed(capitalised(each.move), (now ?? each).key, () => actions.move(each.move), { disabled: !now });
+  });
 }
 
 function holdButton(card, place) {
@@ -73,11 +85,10 @@ function drawButton({ moves }, actions) {
   return keyed("Draw", "d", draw, { class: "primary" });
 }
 
-byId("moves").tabIndex = -1;
 addEventListener("keydown", (event) => {
   const typing = event.target.closest("input, select, textarea, dialog");
   if (byId("play").hidden || typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const keys = [...felt.querySelectorAll("[aria-keyshortcuts]")];
+  const keys = [...felt.querySelectorAll("[aria-keyshortcuts]:enabled")];
   const pressed = keys.find((each) => each.getAttribute("aria-keyshortcuts") === event.key.toLowerCase());
   if (!pressed) return;
   event.preventDefault();

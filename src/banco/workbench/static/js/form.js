@@ -3,6 +3,8 @@
 import { el, show } from "./dom.js";
 import { cardPicker } from "./picker.js";
 
+const PREFIX = "field-"; // a bare name, such as "matches", would hide the form's own method of that name
+
 export class Form {
   #described = "";
   #buttons;
@@ -42,7 +44,8 @@ export class Form {
 
   filled() {
     const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
-    return Object.fromEntries([...this.#fields()].filter(valueOf).map((field) => [field.name, valueOf(field)]));
+    const entry = (field) => [field.name.slice(PREFIX.length), valueOf(field)];
+    return Object.fromEntries([...this.#fields()].filter(valueOf).map(entry));
   }
 
   clear() {
@@ -58,11 +61,14 @@ export function checkbox(name, label, checked) {
   return el("label", { class: "flag" }, el("input", { type: "checkbox", name, checked }), label);
 }
 
-function control({ name, label, hint, type, choices, needed, ticked }) {
+function control({ name: argument, label, hint, type, choices, needed, ticked }) {
+  const name = PREFIX + argument;
   if (type === "flag") return checkbox(name, label, ticked);
   const option = (value) => el("option", { value }, value || hint);
-  const options = [hint && option(""), ...choices.map(option)];
-  const typing = { name, placeholder: hint, required: needed, spellcheck: "false", autocapitalize: "off" };
-  const field = type === "choice" ? el("select", { name }, options) : el("input", typing);
-  return el("label", { "data-type": type }, el("span", {}, label), field);
+  const options = choices.map(option);
+  const labelled = (...field) => el("label", { "data-type": type }, el("span", {}, label), field);
+  if (type === "choice") return labelled(el("select", { name, required: needed }, hint && option(""), options));
+  const list = choices.length > 0 && el("datalist", { id: `${name}-suggestions` }, options);
+  const typing = { placeholder: hint, spellcheck: "false", autocapitalize: "off", list: list && list.id };
+  return labelled(el("input", { name, required: needed, ...typing }), list);
 }

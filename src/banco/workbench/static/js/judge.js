@@ -3,9 +3,9 @@
 import { bench } from "./bench.js";
 import { drawPile } from "./cards.js";
 import { commandBox } from "./command.js";
-import { byId, el, fromServer, reveal, show } from "./dom.js";
+import { button, byId, capitalised, el, fromServer, reveal, show } from "./dom.js";
 import { Form } from "./form.js";
-import { button, capitalised, problemBox, Task } from "./task.js";
+import { problemBox, Task } from "./task.js";
 
 const BANK = /ban[ckq]|dealer|croupier/i; // in a file's name
 const PLAYER = /player|giocatore|spieler|joueur|jugador|speler|jogador/i;

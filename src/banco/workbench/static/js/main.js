@@ -3,7 +3,7 @@
 import { startAsk } from "./ask.js";
 import { bench } from "./bench.js";
 import { startDesign } from "./design.js";
-import { byId } from "./dom.js";
+import { byId, el, show } from "./dom.js";
 import { startJudge } from "./judge.js";
 import { startKeep } from "./keep.js";
 import { startPlay } from "./play.js";
@@ -21,7 +21,10 @@ let current = "design";
 let unreadable = false;
 
 const select = tabs(document.querySelector(".bar [role=tablist]"), (name) => {
-  if (name !== current) screens[current].leave?.();
+  if (name !== current) {
+    screens[current].leave?.();
+    scrollTo(0, Math.min(scrollY, document.querySelector("header").offsetHeight));
+  }
   current = name;
   history.replaceState(null, "", `#/${name}`);
   wake();
@@ -36,7 +39,8 @@ function wake() {
 function showReadiness(failed) {
   unreadable = failed;
   byId("unready").hidden = current === "design" || bench.game !== null;
-  byId("unready").textContent = failed ? "The rules could not be read. Design shows why." : "Reading the rules…";
+  const why = ["The rules could not be read. ", el("a", { href: "#/design" }, "See why under Design.")];
+  show(byId("unready"), failed ? why : "Reading the rules…");
   for (const id of ["ask", "play", "judge", "reporting"]) byId(id).inert = bench.game === null;
 }
 
@@ -58,9 +62,10 @@ addEventListener("drop", (event) => {
   const files = [...event.dataTransfer.files];
   if (files.length === 0) return;
   event.preventDefault();
-  if (/\.toml$/i.test(files[0].name)) return openFile(files[0]);
-  select("judge");
-  screens.judge.take(files);
+  const isGame = /\.toml$/i.test(files[0].name);
+  select(isGame ? "design" : "judge");
+  if (isGame) openFile(files[0]);
+  else screens.judge.take(files);
 });
 addEventListener("hashchange", () => select(location.hash.slice(2)));
 

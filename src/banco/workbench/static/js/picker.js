@@ -1,20 +1,22 @@
-// The deck as buttons. A pick goes into the form's field of cards that was last in use.
+// The deck as buttons. A pick goes into the form's field of cards that was last chosen or typed in.
 
 import { isRed, suitSign } from "./cards.js";
-import { el } from "./dom.js";
-import { button } from "./task.js";
+import { button, el } from "./dom.js";
 
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }; // down, and along
 
 export function cardPicker(deck, form) {
   const fields = [...form.querySelectorAll("[data-type^=card] input")];
-  const caption = el("span");
+  const sights = fields.map((field) => button(field.closest("label").textContent, () => aim(field)));
+  const gap = deck.some((card) => card.code.includes(" ")) ? ", " : " ";
   let target;
 
   function aim(field) {
     target = field;
-    for (const each of fields) each.classList.toggle("aimed", each === field);
-    caption.textContent = `Pick for: ${field.closest("label").textContent.toLowerCase()}`;
+    fields.forEach((each, place) => {
+      each.classList.toggle("aimed", each === field);
+      sights[place].ariaPressed = String(each === field);
+    });
   }
 
   function write(text) {
@@ -23,9 +25,12 @@ export function cardPicker(deck, form) {
   }
 
   function pick({ code }) {
-    const spaced = deck.some((card) => card.code.includes(" "));
     const before = target.closest("[data-type=cards]") && target.value.trim();
-    write([before, code].filter(Boolean).join(spaced ? ", " : " "));
+    write([before, code].filter(Boolean).join(gap));
+  }
+
+  function takeBack() {
+    write(target.value.trim().split(gap).slice(0, -1).join(gap));
   }
 
   function cardButton(card) {
@@ -40,12 +45,13 @@ export function cardPicker(deck, form) {
   fields.forEach((field) => field.addEventListener("focus", () => aim(field)));
   aim(fields[0]);
   return [
-    el("p", { class: "muted" }, caption, button("Clear", () => write(""))),
+    el("div", { class: "sights", role: "group", "aria-label": "Pick for" }, sights),
     el(
       "div",
       { class: "picker", role: "toolbar", "aria-label": "The deck", onkeydown: (event) => roam(event, buttons) },
       buttons.map((row) => el("div", {}, row)),
     ),
+    el("p", {}, button("Take back", takeBack), button("Clear", () => write(""))),
   ];
 }
 

@@ -1,9 +1,9 @@
 // Choosing the game: a built-in one, a draft, or a file of one's own.
 
-import { byId, el, show } from "./dom.js";
+import { button, byId, el, show } from "./dom.js";
 import { beforeReload, keepEdits, openDraft, saved } from "./drafts.js";
 import { problemOf, request } from "./server.js";
-import { button, problemBox } from "./task.js";
+import { problemBox } from "./task.js";
 
 const UNSAVED = { place: "Your latest edit is kept only in this tab", remedy: "Download the game file from Keep." };
 const KINDS = {
@@ -71,7 +71,8 @@ function entry(title, draft, detail, more) {
     byId("games").close();
     openDraft(draft);
   };
-  return el("li", {}, button([title, detail && el("small", {}, ` ${detail}`)], choose, { class: "entry" }), more);
+  const text = [title, detail && el("small", {}, ` ${detail}`)];
+  return el("li", {}, button(text, choose, { class: "entry", title: draft.about }), more);
 }
 
 function draftEntry(draft) {

@@ -1,6 +1,6 @@
 // One place on the page that waits for the server. It runs one job at a time, and shows its progress and its errors.
 
-import { el, show } from "./dom.js";
+import { button, capitalised, el, show } from "./dom.js";
 import { messages, problemOf } from "./server.js";
 
 const QUIET_MS = 400; // quick work needs no progress bar
@@ -25,7 +25,7 @@ export class Task {
     return this.#running !== null;
   }
 
-  /** Cancels the job before. `on` has a function for each kind of message, and may have `error` and `stopped`. */
+  /** Cancels the job before. `on` has functions for the kinds of message that matter, and for `stopped`. */
   async run(job, label, on) {
     this.cancel();
     const running = (this.#running = new AbortController());
@@ -40,7 +40,7 @@ export class Task {
         if (kind === "progress") this.#progress(content);
         else if (kind === "notice") this.#said.append(el("p", { class: "yellow" }, content));
         else if (kind === "error") this.#fail(content);
-        else on[kind](content);
+        else on[kind]?.(content);
       }
     } catch (error) {
       if (!running.signal.aborted) this.#fail(problemOf(error));
@@ -83,23 +83,18 @@ export class Task {
   }
 }
 
+/** A remedy has its commands between backticks. */
+const withCode = (text) => text.split(/`(.+?)`/).map((part, place) => (place % 2 ? el("code", {}, part) : part));
+
 export function problemBox({ line, place, cause, remedy }, action) {
   const where = line ? `Line ${line}${place && ` (${place})`}` : place;
   const [first, ...pointer] = cause.split("\n");
   return el(
     "div",
     { class: "problem" },
-    el("p", {}, where && el("b", {}, `${capitalised(where)}: `), where ? first : capitalised(first)),
+    el("p", {}, where && el("b", {}, `${where}: `), where ? first : capitalised(first)),
     pointer.length > 0 && el("pre", {}, pointer.join("\n")),
-    remedy && el("p", {}, remedy),
+    remedy && el("p", {}, withCode(remedy)),
     action,
   );
-}
-
-export function button(text, onclick, attributes = {}) {
-  return el("button", { type: "button", onclick, ...attributes }, text);
-}
-
-export function capitalised(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1);
 }
