@@ -6,7 +6,7 @@ The names in `__all__` are public, and keep working in every later release. All 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 if TYPE_CHECKING:
     from banco.api.advise import advise
