@@ -1,8 +1,12 @@
 """How short the lists for table games are, how near they come to best play, and how long they take to find."""
 
-from harness import Figure, command
+import time
+from unittest import mock
+
+from harness import Figure
 
 import banco
+from banco.kinds.table.strategy import answer
 
 MOST_LINES = 15
 # The most that a strategy may cost, in percent of a stake of 1.
@@ -20,12 +24,18 @@ TARGETS = {
 }
 
 
+def afresh(name):
+    with mock.patch.object(answer, "cache", **{"read.return_value": None}):
+        return banco.strategy(name)
+
+
 def run():
     for name, target in TARGETS.items():
-        found = banco.strategy(name)
-        took, peak = command("strategy", name)
+        found, began = afresh(name), time.perf_counter()
+        afresh(name)
+        took = time.perf_counter() - began
         what, cost = found.game.name, 100 * float(found.best_ev_exact - found.ev_exact)
         lengths = [len(chart.lines) for chart in found.chart if not chart.grid]
-        detail = f"{took:.1f} s, {peak:.0f} MiB"
+        detail = f"found in {took:.1f} s"
         yield Figure(f"{what}, longest list", max(lengths), "lines", at_most=MOST_LINES, detail=detail)
         yield Figure(f"{what}, cost", cost, "% of a stake", at_most=target, detail=f"house edge {-found.ev:.4%}")

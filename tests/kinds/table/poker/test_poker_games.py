@@ -9,7 +9,7 @@ from poker_games import random_poker_game
 from table_games import game_from
 
 import banco
-from banco import cache, progress
+from banco import progress
 from banco.kinds.table.general.solver import GeneralSolution
 from banco.kinds.table.poker import backward, fast, forward, layers, links, solution, sweep, workings
 from banco.kinds.table.poker.workings import Workings
@@ -27,17 +27,6 @@ def first_decision(rules):
     return position
 
 
-@pytest.fixture
-def folder(monkeypatch):
-    """In place of the cache folder's solutions. Compiled code is still found where it is."""
-    kept, read, write = {}, cache.read, cache.write
-    monkeypatch.setattr(cache, "read", lambda name: kept.get(name) if name.startswith("('poker") else read(name))
-    monkeypatch.setattr(
-        cache, "write", lambda name, data: (kept.__setitem__ if name.startswith("('poker") else write)(name, data)
-    )
-    return kept
-
-
 @pytest.mark.parametrize(
     ("name", "ev"),
     [
@@ -47,7 +36,7 @@ def folder(monkeypatch):
         ("ultimate-texas-holdem", "-50643648973/2317817502000"),
     ],
 )
-def test_known_values(name, ev):
+def test_known_values(name, ev, folder):
     assert banco.odds(name).ev_exact == Fraction(ev)
 
 

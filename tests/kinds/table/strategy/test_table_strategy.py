@@ -11,7 +11,9 @@ from table_list_reader import player
 import banco
 from banco.errors import InputError
 from banco.kinds.table.parts import main_game
-from banco.kinds.table.strategy import graph_course, poker_course, search
+from banco.kinds.table.strategy import answer, graph_course, poker_course, search
+
+pytestmark = pytest.mark.usefixtures("folder")  # so that no test reads what another found with other settings
 
 DUEL = """
 kind = "table"
@@ -129,6 +131,16 @@ def test_a_list_found_on_a_sample_is_still_valued_exactly(text, monkeypatch):
 def test_moves_with_one_initial_get_two_letters_in_a_grid(cli, tmp_path):
     (tmp_path / "game.toml").write_text(banco.show("mississippi-stud").text.replace('"1x"', '"flop"'))
     assert "Fl: flop. Fo: fold." in " ".join(cli("strategy", "game.toml").out.split())
+
+
+def test_a_slow_strategy_is_kept_for_just_those_rules_and_cards(monkeypatch):
+    monkeypatch.setattr(answer, "WORTH_KEEPING", -1)
+    game = game_from(SMALL_HOLDEM)
+    first = banco.strategy(game)
+    others = [banco.strategy(banco.load_game(game, {"wagers.ante.stake": 2})), banco.strategy(game, seen="Ah")]
+    assert len({found.ev_exact for found in (first, *others)}) == 3
+    monkeypatch.delattr(answer, "_find")
+    assert banco.strategy(game) == first
 
 
 def test_seen_cards_are_out_of_the_deck():

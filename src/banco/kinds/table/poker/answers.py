@@ -1,19 +1,16 @@
 """What is kept of a solved game, in memory and in the cache folder."""
 
-import hashlib
 import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
-from banco import __version__
-from banco import cache as folder
+from banco import cache
 from banco.cards.deck import Deck
+from banco.kinds.table.keeping import entry_name
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.plan import Policy
 from banco.kinds.table.position import Position
@@ -42,11 +39,11 @@ def save(answers: Answers, start: Position, deck: Deck) -> None:
     values = [options.values for options in answers.options.values()]
     content = io.BytesIO()
     np.savez(content, np.frombuffer(json.dumps(index).encode(), np.uint8), *answers.policy.values(), *values)
-    folder.write(_name(start, deck), content.getvalue())
+    cache.write(_name(start, deck), content.getvalue())
 
 
 def load(start: Position, deck: Deck) -> Answers | None:
-    if (content := folder.read(_name(start, deck))) is None:
+    if (content := cache.read(_name(start, deck))) is None:
         return None
     with np.load(io.BytesIO(content), allow_pickle=False) as stored:
         arrays = iter(stored.values())
@@ -59,11 +56,4 @@ def load(start: Position, deck: Deck) -> Answers | None:
 
 
 def _name(start: Position, deck: Deck) -> str:
-    return repr((_solver(), start.rules, deck, start.dealt, start.moves))
-
-
-@cache
-def _solver() -> str:
-    """The numbering of situations follows from this folder's code, which may change within one version."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return f"poker {__version__} {hashlib.sha256(sources).hexdigest()}"
+    return entry_name("poker", start.rules, deck, start.dealt, start.moves)

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from banco.cards.deck import Deck
+from banco.kinds.table.keeping import WORTH_KEEPING
 from banco.kinds.table.poker import answers
 from banco.kinds.table.poker.answers import Answers, Options
 from banco.kinds.table.poker.backward import Backward
@@ -23,7 +24,6 @@ from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Move
 from banco.kinds.table.solution import Counts, TableSolution, count_endings
 
-WORTH_KEEPING = 0.5  # seconds of work, past which a solution goes to the cache folder
 FEW_SITUATIONS = 2**17  # up to here, the values of a decision's moves are kept too
 
 
@@ -34,13 +34,15 @@ class PokerSolution(TableSolution):
     found: Answers | None = None
     whole: "PokerSolution | None" = None  # from the opening, where the cache folder had that
     _budget: Budget = field(default_factory=lambda: Budget(math.inf))
+    _set_up: float = 0  # seconds that its layers took, which a kept solution saves too
     _finders: dict[int, Finder] = field(default_factory=dict)
 
     @classmethod
     def within(cls, seconds: float, start: Position, deck: Deck) -> "PokerSolution":
         """Raises Unsuited if the work would take longer."""
-        solution = cls(start, deck, _budget=Budget(seconds))
+        began, solution = time.perf_counter(), cls(start, deck, _budget=Budget(seconds))
         Workings(solution.layers, solution.plan, solution._budget)
+        solution._set_up = time.perf_counter() - began
         return solution
 
     @cached_property
@@ -67,7 +69,7 @@ class PokerSolution(TableSolution):
             }
             del backward  # with its values, before the next pass needs the room
             self.found = Answers(count_rounds(workings, policy), policy, options)
-            if time.perf_counter() - began > WORTH_KEEPING:
+            if self._set_up + time.perf_counter() - began > WORTH_KEEPING:
                 answers.save(self.found, self.start, self.deck)
         return self.found
 

@@ -1,15 +1,18 @@
 """A guide for each decision of a solved game, in words, with the exact value of following them all."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
+import msgspec
 import numpy as np
 
-from banco import progress
+from banco import cache, progress
 from banco.cards.deck import Deck
 from banco.kinds.table.general.solver import GeneralSolution
+from banco.kinds.table.keeping import WORTH_KEEPING, entry_name
 from banco.kinds.table.language.terms import ALWAYS
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.rules import Choose, TableRules
@@ -28,8 +31,29 @@ from banco.present.words import listed
 from banco.rules.game import Game
 
 
+class _Found(msgspec.Struct):
+    """A strategy as the cache folder keeps it."""
+
+    charts: tuple[StepChart, ...]
+    legend: dict[str, str]
+    ev: tuple[int, int]  # a numerator and a denominator
+    best_ev: tuple[int, int]
+
+
 def strategy(game: Game, solution: TableSolution, rules: TableRules, deck: Deck) -> StepCharts:
     """Raises TooLarge. `solution` is that of the main game `rules` from its opening, with `deck`."""
+    name, began = entry_name("strategy", rules, game.rules.lets, deck, game.play.notation), time.perf_counter()
+    if kept := cache.read(name):
+        found = msgspec.json.decode(kept, type=_Found)
+    else:
+        found = _find(game, solution, rules)
+        if time.perf_counter() - began > WORTH_KEEPING:
+            cache.write(name, msgspec.json.encode(found))
+    ev, best = Fraction(*found.ev), Fraction(*found.best_ev)
+    return StepCharts(game, float(ev), float(best), ev, best, found.charts, found.legend)
+
+
+def _find(game: Game, solution: TableSolution, rules: TableRules) -> _Found:
     if isinstance(solution, PokerSolution):
         course: Course = PokerCourse(solution)
     else:
@@ -56,7 +80,7 @@ def strategy(game: Game, solution: TableSolution, rules: TableRules, deck: Deck)
             legend |= {key: text for line in guide.clauses for one in line for key, text in one.trait.legend.items()}
         cost += followed.cost
     best = course.best_ev()
-    return StepCharts(game, float(best - cost), float(best), best - cost, best, tuple(charts), legend)
+    return _Found(tuple(charts), legend, (best - cost).as_integer_ratio(), best.as_integer_ratio())
 
 
 def _guide(rules: TableRules, step: Choose, vocabulary: Vocabulary, samples: Sequence[Weighed]) -> Guide:
