@@ -175,6 +175,18 @@ def test_a_row_in_words(row, words):
     assert row_in_words(game, game.rules.ranking.rows[0]) == words
 
 
+@pytest.mark.parametrize(
+    ("name", "changes", "paid"),
+    [
+        ("stud-progressive", {}, "100% for “royal flush” and 10% for “straight flush”"),
+        ("casino-war", {"meter": "100k", "pays.tie.win": "0.01% of meter"}, "0.01% for “win” on “tie”"),
+    ],
+)
+def test_a_meter_in_words(name, changes, paid):
+    said = banco.report(banco.load_game(name, changes), sample=10, rounds=2).rules[-1].text
+    assert said == f"The meter is taken to stand at 100,000 stakes in every round. It pays {paid}."
+
+
 def test_a_deck_in_words():
     deck = {
         "ranks": "2-9 J-A",

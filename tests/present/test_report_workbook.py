@@ -121,6 +121,8 @@ def test_a_wagers_new_pay_changes_its_sheet_and_the_rounds_edge(recalculated):
     assert front["House edge"][1].value == pytest.approx(odds.house_edge)
     assert front["Element of risk"][1].value == pytest.approx(odds.element_of_risk)
     assert any("A pay has been changed" in str(label) for label in front)
+    assert by_label(book["Wager 3 tie"])["Return to player"][1].value == pytest.approx(1 + tie.ev)
     for sheet, wager in (("Wager 2 raise", raised), ("Wager 3 tie", tie)):
+        assert front[wager.name][2].value == pytest.approx(wager.ev)
         assert by_label(book[sheet])["Value"][1].value == pytest.approx(wager.ev)
         assert by_label(book[sheet])["Standard deviation"][1].value == pytest.approx(wager.variance**0.5)

@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -21,10 +21,10 @@ from banco.api.terms import match_terms
 from banco.errors import MOST_SECONDS, InputError, at
 from banco.files import FilePath, write_output
 from banco.kinds import kind_of
-from banco.kinds.base import Question
+from banco.kinds.base import Kind, Question
 from banco.present.document import Note
 from banco.present.report import SUFFIXES, render
-from banco.present.words import deck_in_words
+from banco.present.words import deck_in_words, meter_in_words
 from banco.results.money import priced_risk
 from banco.results.odds import Odds, net_chances
 from banco.results.report import VOLATILITY, Report, ReturnRange, Ruin
@@ -124,7 +124,7 @@ def report(
         ruin_by_bankroll=tuple(ruin),
         simulation=simulation,
         notes=(*notes, *kind.caveats),
-        rules=(Note(deck_in_words(game)), *kind.words()),
+        rules=(Note(deck_in_words(game)), *kind.words(), *_meter_in_words(kind)),
         hits=kind.hits,
         title=cover["title"],
         author=cover["author"],
@@ -145,6 +145,20 @@ def _or_left_out(part: str, notes: list[str], why: str = "") -> Iterator[None]:
         yield
     except InputError as error:
         notes.append(f"The {part} is left out: " + (why or f"{error.cause}. {error.remedy}"))
+
+
+def _meter_in_words(kind: Kind) -> Iterator[Note]:
+    """A pay's share of the meter is what it gains when the meter gains 1."""
+    game, shares = kind.game, dict[str, Fraction]()
+    if game.meter is None:
+        return
+    fuller = kind_of(load_game(game, {"meter": game.meter + 1}))
+    for wager in game.outline.wagers or [None]:
+        with suppress(InputError):  # it has no pay table
+            pays = kind.pays(wager)
+            for name, net, higher in zip(pays.names, pays.nets, fuller.pays(wager).nets, strict=False):
+                shares[f"“{name}” on “{wager}”" if wager else f"“{name}”"] = higher - net
+    yield Note(meter_in_words(game.meter, shares))
 
 
 def _command(game: Game, terms: Terms, seed: int, sample: int, suffix: str, flags: Iterable[str]) -> str:

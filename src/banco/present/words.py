@@ -1,9 +1,11 @@
 """A deck and its rows in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import pairwise
 
+from banco.amounts import written
 from banco.cards.card import RANKS
 from banco.cards.notation import RANK_NAMES, SUIT_NAMES, spell, spell_hand
 from banco.present.document import Block, Note, Table
@@ -48,6 +50,13 @@ def _ranks_in_suits(game: Game) -> Iterator[str]:
         odd = [(card, side * (count - copies)) for card, count in zip(deck.cards, counts, strict=False)]
         if named := [(f"{n} × " if n > 1 else "") + spell(card, game.play.notation) for card, n in odd if n > 0]:
             yield f"{label}: {', '.join(named)}."
+
+
+def meter_in_words(meter: Fraction, shares: Mapping[str, Fraction]) -> str:
+    """`shares` has the part of the meter that each pay is."""
+    parts = [f"{written(100 * share)}% for {name}" for name, share in shares.items() if share]
+    paid = f" It pays {listed(parts, 'and')}." if parts else ""
+    return f"The meter is taken to stand at {float(meter):,.10g} stakes in every round.{paid}"
 
 
 def ranking_in_words(game: Game, ranking: Ranking, ending: str) -> Iterator[Block]:

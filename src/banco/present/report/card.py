@@ -14,7 +14,7 @@ from banco.results.strategy import Strategy
 # In points: the room in one of two columns that both A4 and Letter paper have, less a margin for other fonts.
 COLUMN_WIDTH, COLUMN_HEIGHT = 255, 600
 LARGEST_TYPE = 11.0
-SHORT_CELL = 14  # characters
+SHORT_CELL = 17  # characters
 CHARACTER, LINE, PADDING = 0.55, 1.3, 0.3  # in sizes of the type
 
 
