@@ -42,7 +42,8 @@ class _Found(msgspec.Struct):
 
 def strategy(game: Game, solution: TableSolution, rules: TableRules, deck: Deck) -> StepCharts:
     """Raises TooLarge. `solution` is that of the main game `rules` from its opening, with `deck`."""
-    name, began = entry_name("strategy", rules, game.rules.lets, deck, game.play.notation), time.perf_counter()
+    words = game.rules.lets, rules.rankings, game.play.notation  # which the lists use, and the rules' `repr` lacks
+    name, began = entry_name("strategy", rules, deck, words), time.perf_counter()
     if kept := cache.read(name):
         found = msgspec.json.decode(kept, type=_Found)
     else:
