@@ -15,6 +15,7 @@ from banco.cards.deck import Deck
 from banco.counting.countable import CountedShoe, ShoePlayer
 from banco.counting.job import CountedRounds
 from banco.counting.ramps import read_ramp
+from banco.counting.shoes import count_factors, count_of
 from banco.counting.shuffling import played_shoes
 from banco.counting.summary import summarise
 from banco.counting.tags import read_tags
@@ -148,3 +149,14 @@ def test_a_round_that_runs_out_goes_on_with_the_shuffled_discards():
     shoes = list(dealt(4, 4, 3, 1))
     assert all(set(cards[4:6]) < set(cards[:3]) for cards in shoes)
     assert is_even((cards[:6] for cards in shoes), 24 * 6)
+
+
+@pytest.mark.parametrize(("copies", "scale"), [(1, 1), (6, 3), (192, 7)])
+def test_the_true_count_is_rounded_down_exactly(copies, scale):
+    deck = banco.load_game("blackjack", {"deck.copies": copies}).deck
+    factors = count_factors(CountedShoe(deck, 1, (0,) * len(deck.counts), scale), deck.size)
+    for seen in range(0, deck.size, copies // 6 + 1):
+        unseen = deck.size - seen
+        whole = scale * unseen // math.gcd(52, scale * unseen)  # the least running count that divides evenly
+        for running in (times * whole + off for times in (-7, -1, 0, 3) for off in (-1, 0, 1)):
+            assert count_of(running, factors[seen]) == running * 52 // (scale * unseen)

@@ -9,14 +9,12 @@ from banco.counting.countable import CountedShoe
 from banco.jit import inlined
 
 SPARE = 8  # cards that a kernel may look at beyond the longest round, so long as it does not use them
+# A product of floats can fall just short of a whole count. This lifts it back. A count that truly falls short does so
+# by more, even in the largest shoe.
+HAIR = 2.0**-18
 
-
-class Divisor(NamedTuple):
-    """The count to go by is `running * times / (unseen * per_card + fixed)`, rounded down."""
-
-    times: int
-    per_card: int
-    fixed: int
+Running = NDArray[np.int32]
+Factors = NDArray[np.float64]
 
 
 class Shoes(NamedTuple):
@@ -26,22 +24,21 @@ class Shoes(NamedTuple):
     """
 
     cards: NDArray[np.uint16]  # [shoe, place]: the player's code for the card. Discards follow the shoe's last card.
-    running: NDArray[np.int32]  # [shoe, place]: the sum of the whole-number tags of the cards before this place
+    running: Running  # [shoe, place]: the sum of the whole-number tags of the cards before this place
     nets: NDArray[np.int64]  # [shoe, round], in the player's units
     ends: NDArray[np.int32]  # [shoe, round]: the cards dealt by the end of the round
     size: int  # of a shoe
     cut: int
-    divisor: Divisor
+    factors: Factors  # [cards seen]: for `count_of`
 
 
-def divisor_of(shoe: CountedShoe) -> Divisor:
-    return Divisor(shoe.deck.size, shoe.scale * shoe.decks, 0) if shoe.balanced else Divisor(1, 0, shoe.scale)
+def count_factors(shoe: CountedShoe, places: int) -> Factors:
+    """[cards seen]: what turns a running count into the count to go by. For a true count, one over the decks unseen."""
+    decks_unseen = (shoe.deck.size - np.arange(places)).clip(1) * shoe.decks / shoe.deck.size
+    return 1 / (shoe.scale * (decks_unseen if shoe.balanced else np.ones(places)))
 
 
 @inlined
-def count_of(divisor: Divisor, running: int, unseen: int) -> int:
-    """The true count, or the running count where tags are unbalanced. Hi-Lo at 7 with 104 cards unseen gives 3.
-
-    Floats divide faster than integers, and with numbers this small they never round across a whole number.
-    """
-    return int(np.floor(running * divisor.times / (max(unseen, 1) * divisor.per_card + divisor.fixed)))
+def count_of(running: int, factor: float) -> int:
+    """Rounded down: Hi-Lo at 7 with two decks unseen has a factor of 0.5, and gives 3."""
+    return int(np.floor((running + HAIR) * factor))

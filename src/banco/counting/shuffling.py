@@ -8,7 +8,7 @@ from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco.counting.countable import CountedShoe, ShoePlayer
-from banco.counting.shoes import SPARE, Shoes, divisor_of
+from banco.counting.shoes import SPARE, Running, Shoes, count_factors
 from banco.jit import kernel
 from banco.simulation.generator import Words, fill
 
@@ -19,7 +19,6 @@ WORDS = 2**12
 # A card in a pile is its tag times 2^16 plus its code, so that one swap moves both.
 Packed = NDArray[np.int32]
 Codes = NDArray[np.uint16]
-Running = NDArray[np.int32]
 
 
 def played_shoes(shoe: CountedShoe, player: ShoePlayer, state: Words) -> Iterator[Shoes]:
@@ -34,7 +33,7 @@ def played_shoes(shoe: CountedShoe, player: ShoePlayer, state: Words) -> Iterato
         ends=np.zeros((batch, shoe.cut), np.int32),
         size=size,
         cut=shoe.cut,
-        divisor=divisor_of(shoe),
+        factors=count_factors(shoe, reach + SPARE + 1),
     )
     while True:
         _shuffle(state, pile, min(reach, size), shoes.cards, shoes.running)

@@ -37,13 +37,13 @@ def enter(shoes: Shoes, lowest: int, bets: Numbers, sums: CountSums, won: Number
 
     `bets[count - lowest]` is the bet at a count. `won` gets each round's net times its bet.
     """
-    running, nets, ends, divisor = shoes.running, shoes.nets, shoes.ends, shoes.divisor
+    running, nets, ends, factors = shoes.running, shoes.nets, shoes.ends, shoes.factors
     own, lines = np.zeros((len(bets), SHOES)), np.empty(shoes.cut, np.uint32)
     entered = 0
     for shoe in range(len(ends)):
         top, rounds, first, last = 0, 0, len(bets), 0
         while top < shoes.cut and entered + rounds < len(won):
-            line = count_of(divisor, running[shoe, u64(top)], shoes.size - top) - lowest
+            line = count_of(running[shoe, u64(top)], factors[u64(top)]) - lowest
             lines[u64(rounds)], first, last = line, min(first, line), max(last, line)
             top, rounds = ends[shoe, u64(rounds)], rounds + 1
         for nth in range(u64(rounds)):

@@ -12,7 +12,7 @@ import numpy as np
 
 from banco import progress
 from banco.counting.countable import CountedShoe, Departures
-from banco.counting.shoes import divisor_of
+from banco.counting.shoes import HAIR, count_factors
 from banco.kinds.blackjack.chart.rows import find_chart
 from banco.kinds.blackjack.counting.decisions import Decisions
 from banco.kinds.blackjack.counting.player import BlackjackPlayer
@@ -91,9 +91,9 @@ class Indices(Departures):
         return np.where(self._gaining, (counts[:, None] >= self._index) != self._falls, self._charted)
 
     def _count(self, running: Ints, unseen: Ints) -> Ints:
-        times, per_card, fixed = divisor_of(self._shoe)
-        counts: Ints = running * times // (unseen.clip(1) * per_card + fixed)
-        return counts
+        size = len(self._tags)
+        factors = count_factors(self._shoe, size + _FACE_UP)[size - unseen]
+        return np.floor((running + HAIR) * factors).astype(np.int64)
 
     def _parts(self) -> Iterator[tuple[Ints, Ints, Floats]]:
         """For each sum of face-up tags: the count in each state, some cells, and what yes gains by [state, cell]."""

@@ -7,9 +7,10 @@ from math import lcm
 
 import numpy as np
 from numba import uint64 as u64
+from numpy.typing import NDArray
 
 from banco.counting.countable import ShoePlayer
-from banco.counting.shoes import Shoes
+from banco.counting.shoes import Running, Shoes
 from banco.jit import borrowing_kernel
 from banco.kinds.blackjack.dealing.rounds import Counted, play_round
 from banco.kinds.blackjack.dealing.transitions import Transitions, build
@@ -17,6 +18,10 @@ from banco.kinds.blackjack.rules import possible_nets
 from banco.kinds.blackjack.tables.hands import Ints
 from banco.kinds.blackjack.tables.policy import Policy
 from banco.kinds.blackjack.tables.rulebook import Rulebook
+
+TOGETHER = 4  # shoes
+
+Tops = NDArray[np.uint64]
 
 
 class BlackjackPlayer(ShoePlayer):
@@ -35,7 +40,8 @@ class BlackjackPlayer(ShoePlayer):
         return np.array([int(net / self.unit) for net in self.nets], np.int64)
 
     def play(self, shoes: Shoes) -> None:
-        (_play_by_count if self.by_count else _play)(self.tables, self._whole_nets, shoes)
+        running = shoes.running if self.by_count else None
+        _play(self.tables, self._whole_nets, shoes, running, np.empty(TOGETHER, np.uint64))
 
 
 def _most_cards(book: Rulebook) -> int:
@@ -46,19 +52,26 @@ def _most_cards(book: Rulebook) -> int:
 
 
 @borrowing_kernel
-def _play(tables: Transitions, nets: Ints, shoes: Shoes) -> None:
-    for shoe in range(len(shoes.cards)):
-        cards, top, nth = shoes.cards[shoe], u64(0), u64(0)
-        while top < u64(shoes.cut):
-            outcome, top = play_round(tables, cards, top, None)
-            shoes.nets[shoe, nth], shoes.ends[shoe, nth], nth = nets[outcome], top, nth + u64(1)
+def _play(tables: Transitions, nets: Ints, shoes: Shoes, running: Running | None, tops: Tops) -> None:
+    """Play each shoe to its cut. `nets` has each outcome's, and `running` is that of `shoes` if play goes by the count.
 
-
-@borrowing_kernel
-def _play_by_count(tables: Transitions, nets: Ints, shoes: Shoes) -> None:
-    for shoe in range(len(shoes.cards)):
-        cards, running, top, nth = shoes.cards[shoe], shoes.running[shoe], u64(0), u64(0)
-        while top < u64(shoes.cut):
-            hole = running[top + u64(4)] - running[top + u64(3)]
-            outcome, top = play_round(tables, cards, top, Counted(running, hole, shoes.size, shoes.divisor))
-            shoes.nets[shoe, nth], shoes.ends[shoe, nth], nth = nets[outcome], top, nth + u64(1)
+    A round cannot start before the one above it has ended. So some shoes take turns, a round each, and the processor
+    works on several rounds at once. `tops` has room for where each of them has come to.
+    """
+    for first in range(0, len(shoes.cards), len(tops)):
+        together = min(len(tops), len(shoes.cards) - first)
+        tops[:] = 0
+        nth, playing = u64(0), together
+        while playing:
+            for turn in range(together):
+                shoe, top = u64(first + turn), tops[turn]
+                if top < u64(shoes.cut):
+                    if running is None:
+                        outcome, top = play_round(tables, shoes.cards[shoe], top, None)
+                    else:
+                        hole = running[shoe, top + u64(4)] - running[shoe, top + u64(3)]
+                        counted = Counted(running[shoe], hole, shoes.factors)
+                        outcome, top = play_round(tables, shoes.cards[shoe], top, counted)
+                    shoes.nets[shoe, nth], shoes.ends[shoe, nth], tops[turn] = nets[outcome], top, top
+                    playing -= top >= u64(shoes.cut)
+            nth += u64(1)

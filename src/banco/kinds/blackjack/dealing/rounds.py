@@ -8,22 +8,20 @@ compares mixed integers as floats.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import int64 as i64
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.counting.shoes import Divisor, count_of
+from banco.counting.shoes import Factors, Running, count_of
 from banco.jit import borrowing_kernel, inlined
-from banco.kinds.blackjack.dealing.transitions import NO_FORK, States, Transitions
+from banco.kinds.blackjack.dealing.transitions import Transitions
 
 Cards = NDArray[np.unsignedinteger[Any]]
 
 
 class Counted(NamedTuple):
-    running: NDArray[np.int32]  # by place: the tags of the cards before it
+    running: Running  # by place: the tags of the cards before it
     hidden: int  # the tag of the bank's hole card
-    size: int  # of the shoe
-    divisor: Divisor
+    factors: Factors  # by the cards seen
 
 
 @inlined
@@ -31,15 +29,13 @@ def play_round(tables: Transitions, cards: Cards, top: int, counted: Counted | N
     """The round's outcome, and the new top. The player gets two cards, and then the bank two, the first face up."""
     first, second, up, hole = cards[top], cards[top + u64(1)], cards[top + u64(2)], cards[top + u64(3)]
     natural, dealt = tables.natural[up, hole], top + u64(4)
-    end, top = _play(tables, u64(tables.opening[first, second, up, natural]), cards, dealt, counted)
+    end, top = _play(tables, tables.opening[first, second, up, natural], cards, dealt, counted)
     if end == u64(tables.split):
         outcome, top = _split(tables, cards, dealt, counted)
     else:
-        score, top = _draw(
-            tables.step, u64(tables.sorts), u64(tables.rests), u64(tables.bank[end, up, hole]), cards, top, 2
-        )
+        score, top = _draw(tables, tables.bank[end, up, hole], cards, top, 2, None)
         outcome = tables.outcome[end, score]
-    if tables.insured and _turn(tables, u64(tables.insures[first, second, up]), dealt, counted):
+    if tables.insured and _turn(tables, tables.insures[first, second, up], dealt, counted):
         outcome = tables.plus[outcome, natural]
     return outcome, top
 
@@ -54,15 +50,13 @@ def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None)
     while played < hands:
         card, top = cards[top], top + u64(1)
         may_split = tables.card[card] == tables.card[first] and hands < tables.most_hands[first]
-        if may_split and _turn(tables, u64(tables.resplits[first, second, up]), top, counted):
+        if may_split and _turn(tables, tables.resplits[first, second, up], top, counted):
             waiting, hands = waiting | u64(card) << u64(8 * (hands - played)), hands + 1
         else:
-            end, top = _play(tables, u64(tables.after_split[waiting & u64(255), card, up]), cards, top, counted)
+            end, top = _play(tables, tables.after_split[waiting & u64(255), card, up], cards, top, counted)
             waiting, ends, played, lowest = waiting >> u64(8), ends << u64(16) | end, played + 1, min(lowest, end)
     # The ends against which the bank draws come first, so it draws if it must against the lowest.
-    score, top = _draw(
-        tables.step, u64(tables.sorts), u64(tables.rests), u64(tables.bank[lowest, up, hole]), cards, top, 2
-    )
+    score, top = _draw(tables, tables.bank[lowest, up, hole], cards, top, 2, None)
     outcome = tables.outcome[ends & u64(65535), score]
     for _ in range(0 if tables.natural[up, hole] and tables.one_stake_lost else hands - 1):
         ends >>= u64(16)
@@ -70,35 +64,35 @@ def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None)
     return outcome, top
 
 
-@inlined
+@borrowing_kernel
 def _play(tables: Transitions, state: int, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
-    """One of the player's hands, to its end."""
-    if counted is None:
-        state, top = _draw(tables.step, u64(tables.sorts), u64(tables.rests), state, cards, top, 1)
-    else:
-        state = _turn(tables, state, top, counted)
-        while state >= u64(tables.rests):
-            top += u64(1)
-            state = _turn(tables, u64(tables.step[u64(tables.sorts) * state + cards[top - u64(1)]]), top, counted)
-    return state, top
-
-
-@inlined
-def _turn(tables: Transitions, state: int, top: int, counted: Counted | None) -> int:
-    """Go past any forks, by the count of all the cards before `top` but the hole card."""
-    if counted is not None:
-        while tables.turns_at[state] != NO_FORK:
-            count = count_of(counted.divisor, counted.running[top] - counted.hidden, counted.size - i64(top) + 1)
-            state = u64(tables.step[u64(tables.sorts) * state + u64(count >= tables.turns_at[state])])
-    return state
+    """One of the player's hands, from `state` to its end. Returns that, and the new top."""
+    return _draw(tables, _turn(tables, state, top, counted), cards, top, 1, counted)
 
 
 @borrowing_kernel
-def _draw(step: States, sorts: int, rests: int, state: int, cards: Cards, top: int, blind: int) -> tuple[int, int]:
+def _draw(
+    tables: Transitions, state: int, cards: Cards, top: int, blind: int, counted: Counted | None
+) -> tuple[int, int]:
     """Draw until `state` is at rest. The first `blind` steps have no branch for the processor to guess wrong."""
+    step, sorts, rests, state = tables.step, u64(tables.sorts), u64(tables.rests), u64(state)
     for place in range(top, top + u64(blind)):
         top += u64(state >= rests)
-        state = u64(step[sorts * state + cards[place]])
+        state = _turn(tables, step[sorts * state + cards[place]], place + u64(1), counted)
     while state >= rests:
-        state, top = u64(step[sorts * state + cards[top]]), top + u64(1)
+        state, top = _turn(tables, step[sorts * state + cards[top]], top + u64(1), counted), top + u64(1)
     return state, top
+
+
+@borrowing_kernel
+def _turn(tables: Transitions, state: int, top: int, counted: Counted | None) -> int:
+    """Go past a fork, by the count of all the cards before `top` but the hole card.
+
+    It is quicker to work out the count every time than to ask whether `state` is a fork.
+    """
+    if counted is not None:
+        count = count_of(counted.running[top] - counted.hidden, counted.factors[top - u64(1)])
+        policy = tables.policy[u64(min(max(count - tables.low_count, 0), len(tables.policy) - 1))]
+        state = tables.turn[policy, state]
+    turned: int = u64(state)
+    return turned

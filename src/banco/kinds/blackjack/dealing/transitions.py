@@ -1,7 +1,8 @@
 """The rulebook and a policy, as tables that turn a state and a card's sort into the next state.
 
 States below `rests` need no card: they are the end of the player's hand, a split, or the bank's score. A counter has
-one policy for each count. Where those differ, the state is a *fork*, which leads on by the count and not by a card.
+several policies, each for some counts. Where those differ, the state is a *fork*, which leads on by the count and not
+by a card: 16 against a ten turns into "draw to 16" below a count of 0, and into the end "stood on 16" from there on.
 """
 
 from collections.abc import Sequence
@@ -18,16 +19,15 @@ from banco.kinds.blackjack.tables.hands import SIZE, Ints
 from banco.kinds.blackjack.tables.policy import Policy
 from banco.kinds.blackjack.tables.rulebook import BUST, NATURAL, SCORES, Rulebook
 
-NO_FORK = 2**31 - 1
-
 States = NDArray[np.unsignedinteger[Any]]
 Numbers = NDArray[np.integer[Any]]
 Small = NDArray[np.uint16]
 
 
 class Transitions(NamedTuple):
-    step: States  # [sorts * state + sort]; one at rest stays there. A fork has two ways: below, and at or above.
-    turns_at: NDArray[np.int32]  # [state]: the count at which a fork turns
+    step: States  # [sorts * state + sort]; one at rest stays there
+    turn: States  # [policy, state]: where a fork leads. Any other state stays as it is.
+    policy: Small  # [count - `low_count`], where the first and the last also serve for all counts beyond them
     opening: States  # [first sort, second sort, up, whether the bank has a natural]
     insures: States  # [first sort, second sort, up]: 0, 1, or a fork that leads to these
     resplits: States  # the same, for whether a pair that was split is split again
@@ -39,6 +39,7 @@ class Transitions(NamedTuple):
     outcome: Small  # [end, score]: a place in `possible_nets`
     part: Small  # [end, score]: a column of `plus`. The first two are for insurance, lost and won.
     plus: Small  # [outcome, part]: the outcome with that part added
+    low_count: int
     sorts: int
     rests: int
     split: int  # the state of a pair that is split
@@ -48,7 +49,7 @@ class Transitions(NamedTuple):
 
 def build(book: Rulebook, policies: Sequence[Policy], counts: Sequence[int] = ()) -> Transitions:
     """Play goes by the first of `policies`, and from each of `counts` upwards by the next."""
-    nodes, card, states = book.nodes, book.sorts.card, _States(book, counts)
+    nodes, card, states = book.nodes, book.sorts.card, _States(book, len(policies))
     opening, insures, later, after_split, rescues = (
         np.array([getattr(policy, part) for policy in policies], np.int8)
         for part in ("opening", "insures", "later", "after_split", "rescues")
@@ -72,10 +73,12 @@ def build(book: Rulebook, policies: Sequence[Policy], counts: Sequence[int] = ()
     column = np.searchsorted(policies[0].ups, range(len(card))).clip(0, len(policies[0].ups) - 1)
     narrow: Any = np.uint16 if len(states.rows) <= 2**16 else np.uint32
     sorts, rests, split = np.array([len(card), states.rests, states.split], np.uint64)
+    low_count = min(counts, default=0) - 1
     outcome, part, plus = (np.array(table, np.uint16) for table in _settlements(book))
     return Transitions(
         step=np.array(states.rows, narrow).ravel(),
-        turns_at=np.array(states.turns_at, np.int32),
+        turn=np.array(states.turns, narrow).T.copy(),
+        policy=np.searchsorted(counts, range(low_count, max(counts, default=0) + 1), "right").astype(np.uint16),
         opening=openings.take(column, 2).astype(narrow),
         insures=insuring.take(column, 2).astype(narrow),
         resplits=resplits.take(column, 2).astype(narrow),
@@ -87,6 +90,7 @@ def build(book: Rulebook, policies: Sequence[Policy], counts: Sequence[int] = ()
         outcome=outcome,
         part=part,
         plus=plus,
+        low_count=low_count,
         sorts=sorts,
         rests=rests,
         split=split,
@@ -98,17 +102,17 @@ def build(book: Rulebook, policies: Sequence[Policy], counts: Sequence[int] = ()
 class _States:
     """Numbers the states as they are made. Those that go on alike are one, which keeps the table small."""
 
-    def __init__(self, book: Rulebook, counts: Sequence[int]) -> None:
-        self.book, self.counts = book, counts
+    def __init__(self, book: Rulebook, policies: int) -> None:
+        self.book, self.policies = book, policies
         self.split = len(book.ends)
         self.rests = max(self.split + 1, SCORES)
         self.rows = [(rest,) * len(book.sorts) for rest in range(self.rests)]
-        self.turns_at = [NO_FORK] * self.rests
-        self._known: dict[tuple[tuple[int, ...], int], int] = {}
+        self.turns = [(rest,) * policies for rest in range(self.rests)]
+        self._known: dict[tuple[tuple[int, ...], tuple[int, ...]], int] = {}
         self.bank = cache(self._bank)
 
     def hands(self, stood: Ints, moves: Numbers, doubled: Ints) -> tuple[Ints, Ints]:
-        """The state of each [move, node, up], and of each [node, up] that plays by `moves` [count, node, up]."""
+        """The state of each [move, node, up], and of each [node, up] that plays by `moves` [policy, node, up]."""
         nodes = self.book.nodes
         by_move, played = np.zeros((len(MOVES), *moves.shape[1:]), np.int64), np.full_like(doubled, self.book.bust)
         by_move[STAND] = stood[:, None]
@@ -122,14 +126,11 @@ class _States:
         return by_move, played
 
     def by_count(self, states: Numbers) -> Ints:
-        """[count, ...] as one state each: a chain of forks, where the counts differ."""
-        chained: Ints = states[0].astype(np.int64)
-        for count, below, above in zip(self.counts, states, states[1:], strict=False):
-            turns = above != below
-            ways = zip(chained[turns].tolist(), above[turns].tolist(), strict=True)
-            padding = (0,) * (len(self.book.sorts) - 2)
-            chained[turns] = [self._state((*both, *padding), count) for both in ways]
-        return chained
+        """[policy, ...] as one state each: a fork, where the policies differ."""
+        found: Ints = states[0].astype(np.int64)
+        differ, no_card = (states != states[0]).any(0), (0,) * len(self.book.sorts)
+        found[differ] = [self._state(no_card, tuple(ways)) for ways in states[:, differ].T.tolist()]
+        return found
 
     def _bank(self, target: int) -> list[list[int]]:
         """[up, hole]."""
@@ -148,10 +149,11 @@ class _States:
 
         return [[opening(up, hole) for hole in pips] for up in pips]
 
-    def _state(self, row: tuple[int, ...], count: int = NO_FORK) -> int:
-        if (state := self._known.setdefault((row, count), len(self.rows))) == len(self.rows):
+    def _state(self, row: tuple[int, ...], ways: tuple[int, ...] = ()) -> int:
+        """The state that each sort leads from to its place in `row`; or else the fork with these `ways`."""
+        if (state := self._known.setdefault((row, ways), len(self.rows))) == len(self.rows):
             self.rows.append(row)
-            self.turns_at.append(count)
+            self.turns.append(ways or (state,) * self.policies)
         return state
 
 
