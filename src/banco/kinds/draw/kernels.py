@@ -4,12 +4,10 @@ A draw never brings back a discard. So the hands that a hold can end in are thos
 that also have one discard, plus those that have two, and so on. To hold the A of A K, count the hands with A, less
 those with A K.
 
-    subsets[mask, deal]     the class of the cards that a mask picks from a deal
-    counts[class, outcome]  the hands that have those cards
-    outcomes[deal]          of the whole deal, which has no class
-    kept[mask]              how many cards a mask picks
-    scales[mask]            brings the number of its draws to the common denominator
+A *mask* has a bit for each of a deal's sorted cards, and a hold is the mask of those that stay.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import int64 as i64
@@ -17,7 +15,7 @@ from numba import uint32 as u32
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.jit import inlined, kernel
+from banco.jit import borrowing_kernel
 from banco.kinds.draw.supersets import Bytes
 from banco.kinds.draw.symmetry import Numbers, Places
 
@@ -26,11 +24,20 @@ Groups = NDArray[np.intp]
 LIMB = 21  # bits: a value has three limbs, and a word can add up 2^19 of their products
 
 
-@kernel
-def value_holds(
-    subsets: Places, outcomes: Bytes, sums: Numbers, pays: Numbers, scales: Numbers, values: Numbers
-) -> None:
+class Batch(NamedTuple):
+    """Some deals, and what is needed to count their draws."""
+
+    subsets: Places  # [mask, deal]: the class of the cards that a mask picks. The whole deal has none.
+    outcomes: Bytes  # [deal]: of the whole deal
+    counts: Numbers  # [class, outcome]: the hands that have those cards
+    kept: Numbers  # [mask]: how many cards it picks
+    scales: Numbers  # [mask]: brings the number of its draws to the common denominator
+
+
+@borrowing_kernel
+def value_holds(batch: Batch, sums: Numbers, pays: Numbers, values: Numbers) -> None:
     """Fill `values[hold, deal]`. `sums[class]` is what all the hands that have those cards pay together."""
+    subsets, outcomes, scales = batch.subsets, batch.outcomes, batch.scales
     for mask in range(len(subsets)):
         line, classes = values[mask], subsets[mask]
         for deal in range(len(line)):
@@ -51,89 +58,54 @@ def value_holds(
             line[deal] *= scale
 
 
-@kernel
-def choose_holds(
-    values: Numbers,
-    subsets: Places,
-    outcomes: Bytes,
-    counts: Numbers,
-    kept: Numbers,
-    scales: Numbers,
-    holds: Bytes,
-    best: Numbers,
-) -> None:
-    """Fill in each deal's best hold, and its value."""
-    tops = np.zeros(len(holds), np.int64)  # a bit for each hold that has the best value
+@borrowing_kernel
+def choose_holds(batch: Batch, values: Numbers, holds: Bytes, best: Numbers, tops: Numbers, lead: Numbers) -> None:
+    """Fill in each deal's best hold, and its value. `tops` [deal] and `lead` [outcome] are zeros, to work in."""
     for deal in range(len(best)):
         best[deal] = values[0, deal]
-    for line in values:
-        for deal in range(len(line)):
-            best[deal] = max(best[deal], line[deal])
     for mask in range(len(values)):
-        line, bit = values[mask], 1 << mask
-        for deal in range(len(line)):
-            tops[deal] |= bit if line[deal] == best[deal] else 0
-    ours, theirs = np.zeros(counts.shape[1], np.int64), np.zeros(counts.shape[1], np.int64)
+        for deal in range(len(best)):
+            best[deal] = max(best[deal], values[mask, deal])
+    for mask in range(len(values)):  # `tops` gets a bit for each hold that has the best value
+        for deal in range(len(best)):
+            tops[deal] |= 1 << mask if values[mask, deal] == best[deal] else 0
     for deal in range(len(holds)):
         hold, rivals = _lowest_bit(tops[deal]), tops[deal] & tops[deal] - 1
         while rivals:
             rival, rivals = _lowest_bit(rivals), rivals & rivals - 1
-            _finals(rival, deal, subsets, outcomes, counts, kept, scales, theirs)
-            _finals(hold, deal, subsets, outcomes, counts, kept, scales, ours)
-            lead = kept[rival] - kept[hold]
-            for outcome in range(len(ours) - 1, -1, -1):
-                lead = theirs[outcome] - ours[outcome] or lead
-            hold = rival if lead > 0 else hold
+            _add_draws(batch, deal, rival, batch.scales[rival], lead)
+            _add_draws(batch, deal, hold, -batch.scales[hold], lead)
+            ahead = batch.kept[rival] - batch.kept[hold]
+            for outcome in range(len(lead) - 1, -1, -1):  # the highest row in which they differ decides
+                ahead, lead[outcome] = lead[outcome] or ahead, 0
+            hold = rival if ahead > 0 else hold
         holds[deal] = hold
 
 
-@kernel
+@borrowing_kernel
 def _lowest_bit(bits: int) -> int:
     """Its place, which is the exponent of that bit as a float."""
     return int(np.float64(bits & -bits).view(np.int64) >> 52) - 1023
 
 
-@kernel
-def count_finals(
-    holds: Bytes, subsets: Places, outcomes: Bytes, counts: Numbers, kept: Numbers, scales: Numbers, finals: Numbers
-) -> None:
-    """Fill `finals[deal, outcome]` with the draws that end in each outcome, out of the common denominator."""
+@borrowing_kernel
+def count_draws(batch: Batch, holds: Bytes, groups: Groups, totals: Numbers) -> None:
+    """Add to `totals[groups[deal], outcome]` the draws of each deal's hold, out of the common denominator."""
     for deal in range(len(holds)):
-        _finals(i64(holds[deal]), deal, subsets, outcomes, counts, kept, scales, finals[deal])
+        _add_draws(batch, deal, i64(holds[deal]), batch.scales[holds[deal]], totals[u64(groups[deal])])
 
 
-@inlined
-def _finals(
-    hold: int,
-    deal: int,
-    subsets: Places,
-    outcomes: Bytes,
-    counts: Numbers,
-    kept: Numbers,
-    scales: Numbers,
-    finals: Numbers,
-) -> None:
-    """One deal's line of `count_finals`, for this hold."""
+@borrowing_kernel
+def _add_draws(batch: Batch, deal: int, hold: int, times: int, totals: Numbers) -> None:
+    """Add to `totals[outcome]` the draws to one hold that end in each outcome, so many `times`."""
+    subsets, outcomes, counts, kept, _ = batch
     whole, mask = len(subsets), hold
-    for outcome in range(len(finals)):
-        finals[outcome] = 0
-    finals[outcomes[deal]] = -1 if (kept[whole] - kept[hold]) & 1 else 1
     while mask < whole:  # through the masks that have the held cards
-        sign, subset = -1 if (kept[u64(mask)] - kept[u64(hold)]) & 1 else 1, u32(subsets[u64(mask), u64(deal)])
-        for outcome in range(len(finals)):
-            finals[outcome] += sign * counts[subset, outcome]
+        signed, subset = -times if (kept[u64(mask)] - kept[u64(hold)]) & 1 else times, u32(subsets[u64(mask), deal])
+        for outcome in range(len(totals)):
+            totals[outcome] += signed * counts[subset, outcome]
         mask = (mask + 1) | hold
-    scale = scales[hold]
-    for outcome in range(len(finals)):
-        finals[outcome] *= scale
-
-
-@kernel
-def add_by_group(lines: Numbers, groups: Groups, totals: Numbers) -> None:
-    for index in range(len(lines)):
-        group = u64(groups[index])
-        for column in range(lines.shape[1]):
-            totals[group, column] += lines[index, column]
+    totals[outcomes[deal]] += -times if (kept[whole] - kept[hold]) & 1 else times
 
 
 def weighted_squares(values: Numbers, groups: Groups, weights: Numbers) -> int:
@@ -143,7 +115,7 @@ def weighted_squares(values: Numbers, groups: Groups, weights: Numbers) -> int:
     return sum(int(part) << LIMB * place for place, part in enumerate(weights.astype(object) @ sums))
 
 
-@kernel
+@borrowing_kernel
 def _add_squares(values: Numbers, groups: Groups, sums: Numbers) -> None:
     """Long multiplication without the carries: in base 10, 123² would add 9, 12, 10, 4 and 1."""
     for index in range(len(values)):

@@ -19,7 +19,7 @@ from banco.cores import side_by_side
 from banco.errors import InputError
 from banco.kinds.draw import kernels
 from banco.kinds.draw.supersets import BATCH, Bytes, DealClasses, supersets_of
-from banco.kinds.draw.symmetry import Numbers, Places
+from banco.kinds.draw.symmetry import Numbers
 from banco.ranking.matching import outcome
 from banco.ranking.multisets import Multisets, list_multisets
 from banco.ranking.ranking import Ranking
@@ -53,13 +53,13 @@ class DrawSolution:
         covariance is the variance, from deal to deal, of the best hold's value.
         """
         deals = self.tables.deals_holding(held)
+        weights = np.unique(deals.weights[np.diff(deals.weights, prepend=0) != 0])  # runs of one weight are long
 
         def count_some(some: DealClasses) -> tuple[list[int], int]:
             # Sums are kept apart by weight, and multiplied here, where they cannot overflow.
-            weights, groups = np.unique(some.weights, return_inverse=True)
-            subsets, holds, values = self._solve(some.hands, some.outcomes)
-            totals = np.zeros((len(weights), len(self._pays)), np.int64)
-            kernels.add_by_group(self._finals(subsets, some.outcomes, holds), groups, totals)
+            groups, totals = weights.searchsorted(some.weights), np.zeros((len(weights), len(self._pays)), np.int64)
+            batch, holds, values = self._solve(some.hands, some.outcomes)
+            kernels.count_draws(batch, holds, groups, totals)
             return list(weights.astype(object) @ totals), kernels.weighted_squares(values, groups, weights)
 
         parts, squares = zip(*_in_batches(lambda some: count_some(deals[some]), len(deals)), strict=True)
@@ -72,8 +72,9 @@ class DrawSolution:
         deals = self.tables.deals_holding(held)
 
         def finals(some: slice) -> tuple[list[bytes], list[int]]:
-            subsets, holds, _ = self._solve(deals.hands[some], deals.outcomes[some])
-            found = self._finals(subsets, deals.outcomes[some], holds)
+            batch, holds, _ = self._solve(deals.hands[some], deals.outcomes[some])
+            found = np.zeros((len(holds), len(self._pays)), np.int64)
+            kernels.count_draws(batch, holds, np.arange(len(holds)), found)
             return found.view(f"V{found[0].nbytes}").ravel().tolist(), deals.weights[some].tolist()
 
         packed: Counter[bytes] = Counter()
@@ -104,25 +105,22 @@ class DrawSolution:
 
     def values(self, deals: DealClasses) -> Numbers:
         """[deal, hold]: the value of every hold."""
-        return self._values(self.tables.subsets(deals.hands), deals.outcomes).T
+        return self._values(self._batch(deals.hands, deals.outcomes)).T
 
-    def _values(self, subsets: Places, outcomes: Bytes) -> Numbers:
-        values = np.empty((len(self._kept), len(outcomes)), np.int64)
-        kernels.value_holds(subsets, outcomes, self._sums, self._pays, self._scales, values)
+    def _batch(self, hands: Multisets, outcomes: Bytes) -> kernels.Batch:
+        return kernels.Batch(self.tables.subsets(hands), outcomes, self.tables.counts, self._kept, self._scales)
+
+    def _values(self, batch: kernels.Batch) -> Numbers:
+        values = np.empty((len(self._kept), len(batch.outcomes)), np.int64)
+        kernels.value_holds(batch, self._sums, self._pays, values)
         return values
 
-    def _solve(self, hands: Multisets, outcomes: Bytes) -> tuple[Places, Bytes, Numbers]:
-        """The classes of the hands' subsets, their best holds, and what those are worth."""
-        subsets = self.tables.subsets(hands)
+    def _solve(self, hands: Multisets, outcomes: Bytes) -> tuple[kernels.Batch, Bytes, Numbers]:
+        """The deals as a batch, their best holds, and what those are worth."""
+        batch = self._batch(hands, outcomes)
         holds, best = np.empty(len(hands), np.uint8), np.empty(len(hands), np.int64)
-        values = self._values(subsets, outcomes)
-        kernels.choose_holds(values, subsets, outcomes, self.tables.counts, self._kept, self._scales, holds, best)
-        return subsets, holds, best
-
-    def _finals(self, subsets: Places, outcomes: Bytes, holds: Bytes) -> Numbers:
-        finals = np.empty((len(holds), len(self._pays)), np.int64)
-        kernels.count_finals(holds, subsets, outcomes, self.tables.counts, self._kept, self._scales, finals)
-        return finals
+        kernels.choose_holds(batch, self._values(batch), holds, best, np.zeros_like(best), np.zeros_like(self._pays))
+        return batch, holds, best
 
 
 def _in_batches(work: Callable[[slice], Part], deals: int) -> Iterator[Part]:

@@ -48,9 +48,8 @@ class Supersets:
         hands, weights = symmetry.deals()
         rows = self._rows(hands)
         self.reached = np.bincount(rows, minlength=len(ranking.rows)) > 0  # whether any hand is rated as each row
-        self.deals = DealClasses(
-            hands, self._outcomes(rows), weights
-        )  # all, with one standing for those that swaps make
+        # All deals, with one standing for those that swaps make of it.
+        self.deals = DealClasses(hands, self._outcomes(rows), weights)
         self.classes = symmetry.classes(self.terms)
         self.counts = self._count()  # [class of a set of cards, outcome]
 
@@ -78,10 +77,10 @@ class Supersets:
 
     def _rows(self, hands: Multisets) -> Bytes:
         rater, rows, step = Rater(self.ranking), np.empty(len(hands), np.uint8), 16 * BATCH
+        few = len(hands) < FEW_HANDS
         with progress.track("Rating the deals", len(hands)) as advance:
             for start in range(0, len(hands), step):
                 some = hands[start : start + step]
-                few = len(hands) < FEW_HANDS
                 found = first_rows(rater.automata, self.symbols.faces.take(some)) if few else rater.rows(some)
                 rows[start : start + step] = found
                 advance(len(some))
