@@ -8,7 +8,8 @@ from fractions import Fraction as F
 import pytest
 
 import banco
-from banco.api.risk import risk_from_odds, ruin_only
+from banco.api.risk import risk_of, ruin_only
+from banco.kinds import kind_of
 from banco.results.odds import Odds, Outcome, summarise
 from banco.rules.terms import Terms
 
@@ -84,11 +85,12 @@ def test_estimated_chances_are_given_the_exact_mean_and_a_range():
         Outcome(str(net), None, p, F(net), None, p - 0.001, p + 0.001) for net, p in ((-2, 0.1), (-1, 0.4), (1, 0.5))
     ]
     odds = summarise(Odds(banco.load_game("blackjack"), None, tuple(outcomes), ev=-0.101, estimated=True))
-    found = risk_from_odds(odds, Terms(F(20), None, 100))
+    found = risk_of(kind_of(odds.game), odds, Terms(F(20), None, 100), 60)
     assert not found.exact
     assert found.player_broke_low < found.player_broke < found.player_broke_high
     assert "full shoe" in found.notes[-1]
-    assert 20 / 0.101 < risk_from_odds(odds, replace(found.terms, rounds=None)).mean_rounds < 21 / 0.101
+    endless = risk_of(kind_of(odds.game), odds, replace(found.terms, rounds=None), 60)
+    assert 20 / 0.101 < endless.mean_rounds < 21 / 0.101
 
 
 def test_ruin_alone_is_that_of_the_match():
@@ -105,7 +107,7 @@ def test_ruin_alone_is_that_of_the_match():
         ("skat-poker --ruin 100%", "below 100%"),
         ("skat-poker --cash-back -1%", "cash back"),
         ("skat-poker --player 0.5", "one stake"),
-        ("pair-plus --player 1M --bank 1M --rounds 45M", "--force"),
+        ("pair-plus --player 20 --cash-back 2.3% --rounds 1e10", "--force"),
     ],
 )
 def test_refusals(cli, arguments, said):

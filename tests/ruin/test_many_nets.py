@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from banco import progress
-from banco.ruin import analysis, bounds, direct, fourier, returns, sparse
+from banco.ruin import analysis, bounds, direct, fourier, leaps, returns, sparse
 from banco.ruin.walk import LatticeMatch, RandomWalk
 from banco.rules.terms import Terms
 
@@ -126,3 +126,22 @@ def test_all_work_can_be_cancelled(work):
     stop.set()
     with progress.cancelled_by(stop), pytest.raises(progress.Cancelled):
         work(hundredths(300))
+
+
+@pytest.mark.parametrize(("player", "bank", "rounds"), [(120, None, 4001), (150, 110, 8000)])
+def test_leaps_hold_the_exact_chance_and_come_near_it(player, bank, rounds):
+    match = lattice(normalised({-1: 4000, F(-1, 3): 2100, F(2, 3): 3000, 2: 800, 40: 25}), player, bank, rounds)
+    found, true = leaps.by_leaps(match, 60), direct.DirectPass(match, 1e-30).run().ending()
+    assert true.player_broke / 2 < found.low < true.player_broke < found.high < 2 * true.player_broke
+    for name in ("player_broke", "bank_broke", "mean_rounds"):
+        assert getattr(found.estimate, name) == pytest.approx(getattr(true, name), rel=0.04)
+
+
+def test_a_match_too_long_to_follow_round_by_round_is_followed_in_leaps():
+    found = analysis.analyse(None, {F(-1): F(1, 2), F(1): F(1, 2)}, Terms(F(10**5), None, 10**10), 20)
+    reflected = math.erfc(math.sqrt(0.5))
+    assert not found.exact
+    assert found.player_broke_low < reflected < found.player_broke_high
+    assert found.player_broke == pytest.approx(reflected, rel=0.005)
+    assert found.capital[-1].round == 10**10
+    assert found.capital[-1].q95 == pytest.approx(10**5 * (1 + 1.645), rel=0.02)

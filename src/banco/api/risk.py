@@ -10,7 +10,7 @@ from banco.api.loading import GameLike, with_bet, with_wager
 from banco.api.terms import match_terms
 from banco.errors import MOST_SECONDS, InputError, at, quote
 from banco.kinds import kind_of
-from banco.kinds.base import Question
+from banco.kinds.base import Kind, Question
 from banco.results.money import priced_risk
 from banco.results.odds import Odds, net_chances, round_outcomes
 from banco.results.risk import Risk
@@ -55,22 +55,24 @@ def risk(
     kind.check_pays("match")
     known = kind.odds(Question(distribution=True, seconds=budget))
     if target is None:
-        return priced_risk(risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget))
+        return priced_risk(risk_of(kind, known, terms, budget, extra))
 
     from banco.ruin.analysis import least_bankroll
 
     bankroll, least = least_bankroll(_nets(known, extra), terms, float(target), budget)
     if bankroll is not None and player is None:
         terms = replace(terms, player=Fraction(bankroll))
-    found = risk_from_odds(known, terms, cash_back=extra, budget_seconds=budget)
+    found = risk_of(kind, known, terms, budget, extra)
     notes = () if least else ("The bankroll is judged by the upper bound on ruin, so a smaller one may be enough.",)
     found = replace(found, ruin=float(target), bankroll=bankroll, exact=found.exact and least)
     return priced_risk(replace(found, notes=found.notes + notes))
 
 
-def risk_from_odds(
-    odds: Odds, terms: Terms, *, cash_back: Fraction = Fraction(0), budget_seconds: float = MOST_SECONDS
-) -> Risk:
+def risk_from_odds(odds: Odds, terms: Terms, *, budget_seconds: float) -> Risk:
+    return risk_of(kind_of(odds.game), odds, terms, budget_seconds)
+
+
+def risk_of(kind: Kind, odds: Odds, terms: Terms, budget_seconds: float, cash_back: Fraction = Fraction(0)) -> Risk:
     """`odds` must have its distribution. Raises InputError at once if the work would pass the budget."""
     from banco.ruin.analysis import analyse, ruin_chance
 
@@ -85,7 +87,6 @@ def risk_from_odds(
             "The chances of a round's nets are partly estimated, so these figures are too. The mean net is "
             "exact. The range for the player comes from the 95% intervals of those chances."
         )
-    kind = kind_of(odds.game)
     return replace(found, notes=(*notes, *kind.match_notes(odds), *kind.caveats))
 
 

@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from banco.errors import InputError, too_large
 from banco.results.risk import Capital, Risk
-from banco.ruin import bankroll, bounds, methods, quantiles, tails
+from banco.ruin import bankroll, bounds, leaps, methods, quantiles, tails
+from banco.ruin.bounds import Bounded
 from banco.ruin.forward import ForwardPass, Snapshot
 from banco.ruin.walk import FEW_STEPS, TINY, Ending, LatticeMatch, Nets, RandomWalk
 from banco.rules.game import Game
@@ -23,8 +25,7 @@ class _Finding:
     match: LatticeMatch
     ending: Ending
     followed: ForwardPass | None = None
-    bounds: tuple[float, float] | None = None  # of the player's chance, where it is not exact
-    rounded: bool = False  # whether those come from a coarser lattice
+    bounded: Bounded | None = None  # where the ending is not exact
 
 
 def _find(walk: RandomWalk, terms: Terms, budget: float, quantile_seconds: float = 0.0) -> _Finding:
@@ -36,8 +37,8 @@ def _find(walk: RandomWalk, terms: Terms, budget: float, quantile_seconds: float
         if settled := methods.settle(match, budget, quantile_seconds=quantile_seconds):
             return _Finding(match, *settled)
         close = close or bounds.by_transform(match, budget)
-    if bounded := close or bounds.by_rounding(walk, terms, min(budget / 3, COARSE_SECONDS)):
-        return _Finding(match, bounded.estimate, None, (bounded.low, bounded.high), rounded=not close)
+    if bounded := close or _roughly(walk, terms, budget):
+        return _Finding(match, bounded.estimate, None, bounded)
     work = f"{terms.rounds:,} rounds with these capitals and pays"
     if budget == math.inf:
         raise InputError(f"too large to fit in memory: {work}", "Use fewer rounds, or --rounds unlimited.")
@@ -45,10 +46,17 @@ def _find(walk: RandomWalk, terms: Terms, budget: float, quantile_seconds: float
     raise too_large(work, remedy)
 
 
+def _roughly(walk: RandomWalk, terms: Terms, budget: float) -> Bounded | None:
+    """Rounding each net suits a few nets with a fine step. Leaps suit many nets, and very long matches."""
+    by_rounding = partial(bounds.by_rounding, walk, terms, min(budget / 3, COARSE_SECONDS))
+    by_leaps = partial(leaps.by_leaps, LatticeMatch.of(walk, terms), budget)
+    return by_rounding() or by_leaps() if len(walk.steps) <= FEW_STEPS else by_leaps() or by_rounding()
+
+
 def ruin_chance(nets: Nets, terms: Terms, budget: float) -> tuple[float, bool]:
     """The player's chance of going broke, and whether it is exact."""
     found = _find(RandomWalk.of(nets), terms, budget)
-    return min(found.ending.player_broke, 1.0), found.bounds is None
+    return min(found.ending.player_broke, 1.0), found.bounded is None
 
 
 def least_bankroll(nets: Nets, terms: Terms, target: float, budget: float) -> tuple[int | None, bool]:
@@ -59,10 +67,10 @@ def least_bankroll(nets: Nets, terms: Terms, target: float, budget: float) -> tu
     def chance(capital: int) -> float:
         nonlocal exact
         found = _find(walk, replace(terms, player=Fraction(capital)), budget / 4)
-        if found.bounds is None:
+        if found.bounded is None:
             return found.ending.player_broke
-        exact &= not found.bounds[0] <= target < found.bounds[1]
-        return found.bounds[1]
+        exact &= not found.bounded.low <= target < found.bounded.high
+        return found.bounded.high
 
     return bankroll.least_bankroll(walk, terms, target, chance), exact
 
@@ -71,14 +79,15 @@ def analyse(game: Game, nets: Nets, terms: Terms, budget: float) -> Risk:
     """Raises InputError, before any long work, if not even bounds can be had in about `budget` seconds."""
     chart_seconds = min(budget / 4, CHART_SECONDS) if budget < math.inf else 60
     found = _find(RandomWalk.of(nets), terms, budget, chart_seconds)
-    match, ending = found.match, found.ending
-    course = bounds.stand_in(match.walk, terms) if found.rounded else match
+    match, ending, bounded = found.match, found.ending, found.bounded
+    course, leap = (bounded.stand_in, bounded.leap) if bounded else (match, 1)
     followed = found.followed or quantiles.follow(course, ending, chart_seconds, budget / 3)
-    limits = _less_than(match, ending, digits=3 if found.bounds else 10)
-    if found.bounds and found.bounds[1] >= TINY:
+    limits = _less_than(match, ending, digits=3 if bounded else 10)
+    if bounded and bounded.high >= TINY:
         limits.pop("player_broke", None)
     player, bank, undecided = (0.0 if name in limits else min(getattr(ending, name), 1.0) for name in CHANCES)
-    low, high = found.bounds or (player, limits.get("player_broke", player))
+    low, high = (bounded.low, bounded.high) if bounded else (player, limits.get("player_broke", player))
+    median = _rounds(followed.median, leap, terms) if followed.median else terms.rounds
     median_lost = followed.median is None and quantiles.has_median(ending)
     return Risk(
         game=game,
@@ -87,12 +96,12 @@ def analyse(game: Game, nets: Nets, terms: Terms, budget: float) -> Risk:
         bank_broke=bank,
         undecided=undecided,
         mean_rounds=None if ending.mean_rounds == math.inf else float(min(ending.mean_rounds, match.rounds)),
-        median_rounds=None if median_lost else followed.median or terms.rounds,
-        exact=not found.bounds and all(limits.get(name, 0) <= TINY for name in CHANCES[:2]),
+        median_rounds=None if median_lost else median,
+        exact=not bounded and all(limits.get(name, 0) <= TINY for name in CHANCES[:2]),
         player_broke_low=low,
         player_broke_high=high,
         less_than=limits,
-        capital=tuple(_capital(each, course.walk, terms) for each in quantiles.even_snapshots(followed)),
+        capital=tuple(_capital(each, course.walk, leap, terms) for each in quantiles.even_snapshots(followed)),
         notes=tuple(_notes(found, median_lost=median_lost)),
     )
 
@@ -120,22 +129,26 @@ def _can_last(match: LatticeMatch) -> bool:
     )
 
 
-def _capital(after: Snapshot, walk: RandomWalk, terms: Terms) -> Capital:
+def _rounds(leaps: int, leap: int, terms: Terms) -> int:
+    return min(leaps * leap, terms.rounds) if terms.rounds else leaps * leap
+
+
+def _capital(after: Snapshot, walk: RandomWalk, leap: int, terms: Terms) -> Capital:
     def stakes(place: float) -> Fraction:
         if math.isinf(place):
             return Fraction(0) if place < 0 else terms.player + (terms.bank or 0)
         return terms.player + int(place) * walk.unit
 
     q05, q25, q50, q75, q95 = map(stakes, after.places)
-    return Capital(after.round, q05, q25, q50, q75, q95, after.player_broke, after.bank_broke)
+    return Capital(_rounds(after.round, leap, terms), q05, q25, q50, q75, q95, after.player_broke, after.bank_broke)
 
 
 def _notes(found: _Finding, *, median_lost: bool) -> list[str]:
     notes = []
-    if found.bounds:
+    if found.bounded:
         notes.append(
-            "The capitals hold too many of the smallest step between these pays to compute exactly. The player's "
-            "chance of going broke is certain to lie within its bounds; the other figures are estimates."
+            "With these pays a capital can take too many values to follow each one exactly. The player's chance "
+            "of going broke is certain to lie within its bounds; the other figures are estimates."
         )
     if found.ending.mean_rounds == math.inf:
         fair = found.match.player_can_break and not found.match.walk.drift

@@ -23,9 +23,13 @@ FLOOR = 1e-15  # of a pass by transform, whose own errors are larger
 
 @dataclass(frozen=True)
 class Bounded:
+    """`low` and `high` are certain to hold the player's chance of going broke."""
+
     low: float
     high: float
     estimate: Ending
+    stand_in: LatticeMatch  # the match to follow for the median and the quantiles
+    leap: int = 1  # the rounds that each of its rounds stands for
 
 
 def by_transform(match: LatticeMatch, budget: float) -> Bounded | None:
@@ -36,7 +40,7 @@ def by_transform(match: LatticeMatch, budget: float) -> Bounded | None:
         return None
     followed = fourier.FourierPass(course, FLOOR, haven=haven < match.up)
     ending = followed.run(expected=forward.horizon(course, FLOOR)).ending()
-    return _narrowed(match, ending.player_broke - ending.slack, ending.player_broke + ending.slack, ending)
+    return narrowed(match, ending.player_broke - ending.slack, ending.player_broke + ending.slack, ending)
 
 
 def by_rounding(walk: RandomWalk, terms: Terms, budget: float) -> Bounded | None:
@@ -45,21 +49,24 @@ def by_rounding(walk: RandomWalk, terms: Terms, budget: float) -> Bounded | None
     endings = [settled[0] for each in _coarse_matches(walk, terms, budget) if (settled := methods.settle(each, budget))]
     if len(endings) == 3:
         better, estimate, worse = endings
-        return _narrowed(match, better.player_broke, worse.player_broke + worse.slack, estimate)
-    if match.rounds == math.inf or tails.lasting_chance(match) < TINY:
-        return _narrowed(match, 0, 1, _wald(match))
-    return None
+        found = narrowed(match, better.player_broke, worse.player_broke + worse.slack, estimate)
+    elif match.rounds == math.inf or tails.lasting_chance(match) < TINY:
+        found = narrowed(match, 0, 1, _wald(match))
+    else:
+        return None
+    return replace(found, stand_in=_stand_in(match.walk, terms))
 
 
-def _narrowed(match: LatticeMatch, low: float, high: float, estimate: Ending) -> Bounded:
+def narrowed(match: LatticeMatch, low: float, high: float, estimate: Ending) -> Bounded:
+    """These bounds, or Lundberg's and Chernoff's where they are closer, with the estimate brought within them."""
     least, most = tails.ruin_range(match)
     low, high = max(low, least), min(high, most)
     estimate = _moved(estimate, min(max(estimate.player_broke, low), high))
-    return Bounded(low * (1 - ROUNDING), min(high * (1 + ROUNDING), 1.0), estimate)
+    return Bounded(low * (1 - ROUNDING), min(high * (1 + ROUNDING), 1.0), estimate, match)
 
 
-def stand_in(walk: RandomWalk, terms: Terms) -> LatticeMatch:
-    """The match to follow for an estimated median and quantiles: a coarser one, where that is quicker."""
+def _stand_in(walk: RandomWalk, terms: Terms) -> LatticeMatch:
+    """The match on a coarser lattice, where that is quicker to follow."""
     coarse = _rounded(walk, Fraction(1, 20), walk.steps[0] * walk.unit)[1]
     return LatticeMatch.of(walk if walk.stride * walk.unit >= coarse.stride * coarse.unit else coarse, terms)
 
@@ -80,13 +87,12 @@ def _coarse_matches(walk: RandomWalk, terms: Terms, budget: float) -> list[Latti
 
 def _rounded(walk: RandomWalk, gap: Fraction, anchor: Fraction) -> list[RandomWalk]:
     """Up, at random so that the mean is kept, and down."""
-    # In whole numbers, which are far quicker than fractions: `scale` to a stake, and `total` to a certainty.
-    scale = math.lcm(walk.unit.denominator, gap.denominator, anchor.denominator)
-    total = math.lcm(*(chance.denominator for chance in walk.chances))
+    scale = math.lcm(walk.unit.denominator, gap.denominator, anchor.denominator)  # to a stake, so that all is whole
+    counts, total = walk.counts
     unit, width, origin = int(walk.unit * scale), int(gap * scale), int(anchor * scale)
     up, fair, down = (Counter[int]() for _ in range(3))
-    for step, chance in zip(walk.steps, walk.chances, strict=True):
-        net, weight = step * unit, chance.numerator * (total // chance.denominator)
+    for step, weight in zip(walk.steps, counts, strict=True):
+        net = step * unit
         rest = (net - origin) % width
         down[net - rest] += weight * width
         up[net + -rest % width] += weight * width

@@ -23,7 +23,7 @@ class DirectPass(ForwardPass):
     def _play(self, most: int) -> Floats:
         each = _round_seconds(self.cells.size, len(self.shifts))
         count = max(min(most, int(0.05 / each)), 1)
-        starts, stops = self._edge(1 - self.match.down, count), self._edge(self.match.up, count)
+        starts, stops = self._edges(1 - self.match.down, count), self._edges(self.match.up, count)
         room = max(int(min(self.cells.size + self.shifts[-1], stops[0]) - max(starts[0], 0)), self.cells.size)
         buffers = np.empty((2, room + room // 4 + BLOCK))
         buffers[0, : self.cells.size] = self.cells

@@ -86,16 +86,25 @@ class ForwardPass(ABC):
         walk = self.match.walk
         return self.round * walk.steps[0] + (self.first + cell) * walk.stride
 
-    def _edge(self, place: float, count: int) -> Wholes:
-        """The first cell at `place` or above after each of the next rounds, counted from today's first cell."""
-        walk = self.match.walk
+    def _next_edge(self, place: float) -> int:
+        """The first cell at `place` or above after the next round, counted from today's first cell."""
+        if place == math.inf:
+            return FAR
+        return min(max((self._ahead(place) - self.match.walk.steps[0]) // self.match.walk.stride, -FAR), FAR)
+
+    def _edges(self, place: float, count: int) -> Wholes:
+        """The same after each of the next `count` rounds."""
         if place == math.inf:
             return np.full(count, FAR)
-        lowest = walk.steps[0]
-        ahead = int(place) - self.round * lowest - self.first * walk.stride + walk.stride - 1
-        fits = abs(ahead) + abs(lowest) * count + walk.stride < FAR
+        ahead, lowest, stride = self._ahead(place), self.match.walk.steps[0], self.match.walk.stride
+        fits = abs(ahead) + abs(lowest) * count + stride < FAR
         rounds = np.arange(1, count + 1).astype(np.int64 if fits else object)
-        return np.asarray(np.clip((ahead - rounds * lowest) // walk.stride, -FAR, FAR), np.int64)
+        return np.asarray(np.clip((ahead - rounds * lowest) // stride, -FAR, FAR), np.int64)
+
+    def _ahead(self, place: float) -> int:
+        """The steps from today's first cell to `place`, and so many more that dividing by the stride rounds up."""
+        walk = self.match.walk
+        return int(place) - self.round * walk.steps[0] - self.first * walk.stride + walk.stride - 1
 
     def _count(self, lows: Floats, highs: Floats, losses: Floats) -> None:
         ends = lows if self.haven else lows + highs

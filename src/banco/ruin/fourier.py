@@ -37,13 +37,13 @@ class FourierPass(ForwardPass):
         lowest = math.floor(tails.lowest_place(walk, self.round + 1, self.floor))
         highest = math.ceil(-tails.lowest_place(walk.mirrored, self.round + 1, self.floor))
         places = 1 - self.match.down, self.match.up, lowest, highest + 1
-        safe_from, safe_to, likely_from, likely_to = (int(self._edge(place, 1)[0]) for place in places)
+        safe_from, safe_to, likely_from, likely_to = map(self._next_edge, places)
         start, stop = max(safe_from, likely_from, 0), min(safe_to, likely_to, cells.size + int(shifts[-1]))
 
         before = np.concatenate(([0], cells.cumsum()))
         onward = np.concatenate((cells[::-1].cumsum()[::-1], [0]))
-        low = (walk.weights * before[np.clip(safe_from - shifts, 0, cells.size)]).sum()
-        high = (walk.weights * onward[np.clip(safe_to - shifts, 0, cells.size)]).sum()
+        low = (walk.weights * before.take(safe_from - shifts, mode="clip")).sum()
+        high = (walk.weights * onward.take(safe_to - shifts, mode="clip")).sum()
         lost = 2 * self.floor * SCALE
         if start < stop and before[-1] > self.floor * SCALE:
             spread = self._spread(stop)

@@ -76,17 +76,17 @@ def _grid(nets: Nets, rounds: int) -> _Cumulative:
     unit = common_step([net - origin for net in nets])
     steps = np.array([float((net - origin) / unit) for net in nets])
     chances = np.array(list(nets.values()), float)
-    low, high = _window(steps, chances, rounds)
+    low, high = window(steps, chances, rounds)
     coarseness = math.ceil((high - low + 1) / MOST_CELLS)
     if coarseness > 1:
-        steps, chances = _shared(steps / coarseness, chances)
-        low, high = _window(steps, chances, rounds)
+        steps, chances = shared(steps / coarseness, chances)
+        low, high = window(steps, chances, rounds)
         unit *= coarseness
-    below = np.cumsum(_power(steps, chances, rounds, low, high))
+    below = np.cumsum(power(steps, chances, rounds, low, high))
     return _Cumulative(rounds * origin + low * unit, unit, below, coarseness == 1)
 
 
-def _window(steps: Floats, chances: Floats, rounds: int) -> tuple[int, int]:
+def window(steps: Floats, chances: Floats, rounds: int) -> tuple[int, int]:
     """The lowest and highest total worth a cell, by Chernoff's bound."""
     tilts = np.geomspace(1e-6 / (np.abs(steps).max() or 1), 30, 300)
 
@@ -98,15 +98,15 @@ def _window(steps: Floats, chances: Floats, rounds: int) -> tuple[int, int]:
     return -reach(-steps), reach(steps)
 
 
-def _shared(steps: Floats, chances: Floats) -> tuple[Floats, Floats]:
+def shared(steps: Floats, chances: Floats) -> tuple[Floats, Floats]:
     """Share each step between the two whole numbers around it, so that the mean stays as it is."""
     floors = np.floor(steps)
     upper = chances * (steps - floors)
-    shared = np.concatenate([chances - upper, upper])
-    return np.concatenate([floors, floors + 1])[shared > 0], shared[shared > 0]
+    parts = np.concatenate([chances - upper, upper])
+    return np.concatenate([floors, floors + 1])[parts > 0], parts[parts > 0]
 
 
-def _power(steps: Floats, chances: Floats, rounds: int, low: int, high: int) -> Floats:
+def power(steps: Floats, chances: Floats, rounds: int, low: int, high: int) -> Floats:
     """The chance of each total from `low` on. The cells are a ring, on which the totals left out weigh nothing."""
     cells = 1 << (high - low).bit_length()
     one_round = np.bincount(np.mod(steps, cells).astype(np.int64), chances, cells)

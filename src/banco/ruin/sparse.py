@@ -28,7 +28,7 @@ class SparsePass(ForwardPass):
     def _play(self, most: int) -> Floats:
         numbers, merged = np.unique(np.add.outer(self.shifts, self.numbers).ravel(), return_inverse=True)
         cells = np.bincount(merged, np.outer(self.match.walk.weights, self.cells).ravel())
-        low, high = numbers < self._edge(1 - self.match.down, 1), numbers >= self._edge(self.match.up, 1)
+        low, high = numbers < self._next_edge(1 - self.match.down), numbers >= self._next_edge(self.match.up)
         lost = ~low & ~high & (cells < self.floor * SCALE)
         kept = ~(low | high | lost)
         self.numbers, self.cells = numbers[kept], cells[kept]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate, pairwise
+from operator import mul
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,10 +47,9 @@ class RandomWalk:
         cut = sum(-step >= fatal for step in self.steps)
         if not cut:
             return self
-        lowest = -int(fatal) - (-int(fatal) - self.steps[0]) % self.stride
-        return RandomWalk(
-            self.unit, (lowest, *self.steps[cut:]), (sum(self.chances[:cut], Fraction(0)), *self.chances[cut:])
-        )
+        lowest, (counts, total) = -int(fatal) - (-int(fatal) - self.steps[0]) % self.stride, self.counts
+        chances = Fraction(sum(counts[:cut]), total), *self.chances[cut:]
+        return RandomWalk(self.unit, (lowest, *self.steps[cut:]), chances)
 
     @property
     def fall(self) -> int:
@@ -68,8 +69,15 @@ class RandomWalk:
         return np.array(self.chances, float)
 
     @cached_property
+    def counts(self) -> tuple[list[int], int]:
+        """The chances as whole numbers, which add up far quicker than fractions, and the number that is certainty."""
+        total = math.lcm(*{chance.denominator for chance in self.chances})
+        return [chance.numerator * (total // chance.denominator) for chance in self.chances], total
+
+    @cached_property
     def drift(self) -> Fraction:
-        return sum((step * chance for step, chance in zip(self.steps, self.chances, strict=True)), Fraction(0))
+        counts, total = self.counts
+        return Fraction(sum(step * count for step, count in zip(self.steps, counts, strict=True)), total)
 
     @cached_property
     def variance(self) -> float:
@@ -90,11 +98,13 @@ class RandomWalk:
         # A nearly fair game cancels most of the digits. Newton's method comes down to the root from above.
         with localcontext(Context(prec=120)):
             chances = [Decimal(chance.numerator) / chance.denominator for chance in self.chances]
+            gaps = [step - before for before, step in pairwise((0, *self.steps))]
             root = change = -chances[0].ln() / self.fall
             while abs(change) > root / 10**18:
                 progress.check()
                 factor = (-root).exp()
-                terms = [chance * factor**step for step, chance in zip(self.steps, chances, strict=True)]
+                onward = {gap: factor**gap for gap in set(gaps)}  # few, however many the steps
+                terms = list(map(mul, chances, accumulate(map(onward.__getitem__, gaps), mul)))
                 total = sum(terms, Decimal(0))
                 change = total * total.ln() / sum(term * step for step, term in zip(self.steps, terms, strict=True))
                 root += change
