@@ -21,6 +21,7 @@ from banco.counting.seat import CountersSeat
 from banco.counting.tactics import Tactics
 from banco.counting.tags import read_tags
 from banco.kinds import kind_of
+from banco.present.verdict import verdict
 from banco.simulation.jobs import BLOCK_ROUNDS
 
 ONE_CARD = """
@@ -147,6 +148,8 @@ def test_money(one_card):
     units, money = (count(one_card("9-A", 1), bet=bet, bankroll=200 * bet, **run) for bet in (1, Fraction(5, 2)))
     assert (money.ruin, money.edge, money.score, money.ramp) == (units.ruin, units.edge, units.score, {1: 2, 6: 5})
     assert (money.win_per_100, money.bankroll) == (2.5 * units.win_per_100, 500)
+    assert "and bet 5 from +6" in verdict(units)
+    assert "and bet 12.50 from +6" in verdict(money)
 
 
 def test_workers_and_a_checkpoint_change_nothing(cli, monkeypatch):

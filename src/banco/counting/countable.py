@@ -83,7 +83,7 @@ class Countable(ABC):
     def values(self, removals: Sequence[int | None]) -> Iterable[Fraction | float]:
         """The exact value under best play, with one card of each face removed in turn. None removes nothing."""
 
-    def insurance_values(self, removals: Sequence[int | None]) -> Iterable[Fraction | float] | None:
+    def insurance_values(self, removals: Sequence[int | None]) -> Iterable[Fraction] | None:
         """The same for one unit of insurance, in a game that has such a bet. It is asked of every face."""
         return None
 

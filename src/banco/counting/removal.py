@@ -68,11 +68,7 @@ class Removals:
         """With the tags given, or else the best within ±`level`."""
         deck, ev, effects, tags = self.game.deck, self._values[None], self.effects, given or self.propose(level)
         exact, insured = isinstance(ev, Fraction), self.countable.insurance_values(self.faces)
-        insurance = (
-            None
-            if insured is None
-            else {face: Fraction(value) for face, value in zip(self.faces, insured, strict=True)}
-        )
+        insurance = None if insured is None else dict(zip(self.faces, insured, strict=True))
         return Effects(
             game=self.game,
             ev=float(ev),

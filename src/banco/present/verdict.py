@@ -1,10 +1,11 @@
 """Whether counting beats a game, in plain words."""
 
 import math
+from fractions import Fraction
 
 from banco.amounts import written
 from banco.present.count_chart import count_text
-from banco.present.figures import percent, plural, with_currency
+from banco.present.figures import cash, percent, plural, with_currency
 from banco.results.count import Counting
 
 
@@ -16,6 +17,12 @@ def with_units(amount: str, result: Counting) -> str:
     """What is won is counted in bets of 1, unless the game says what those are worth."""
     play = result.game.play
     return with_currency(amount, play) if play.currency or result.bet else f"{amount} units"
+
+
+def bet_text(bet: Fraction, result: Counting) -> str:
+    """A bet of the ramp, as money where the game says what a bet of 1 is worth."""
+    play = result.game.play
+    return with_currency(cash(bet * play.bet, play, grouped=True).text, play) if result.bet else written(bet)
 
 
 def with_interval(figure: float, low: float | None, high: float | None, form: str) -> str:
@@ -55,14 +62,16 @@ def verdict(result: Counting) -> str:
 
 def _when(result: Counting) -> str:
     if result.trigger is not None:
-        return f"Bet {_from(result, result.trigger)}."
+        stake = f"{bet_text(Fraction(1), result)} " if result.bet else ""
+        return f"Bet {stake}{_from(result, result.trigger)}."
     raised = {count: bet for count, bet in (result.ramp or {}).items() if bet > 1}
     if not raised:
         return f"The bet is never raised, and {percent(result.bet_share, 1).text} of rounds have one."
     top = max(raised, key=raised.__getitem__)
+    most = bet_text(raised[top], result)
     if top == min(raised):
-        return f"Raise the bet to {written(raised[top])} {_from(result, top)}."
-    return f"Raise the bet {_from(result, min(raised))}, and bet {written(raised[top])} from {count_text(top)}."
+        return f"Raise the bet to {most} {_from(result, top)}."
+    return f"Raise the bet {_from(result, min(raised))}, and bet {most} from {count_text(top)}."
 
 
 def _from(result: Counting, start: int) -> str:

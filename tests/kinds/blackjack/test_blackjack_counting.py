@@ -75,7 +75,7 @@ def name(card):
     return "T" if PIPS[card.rank] == 10 else card.rank
 
 
-def by_the_indices(chart, indices, count, hand, up, offered, pair):
+def by_the_indices(chart, indices, count, hand, up, offered):
     """The move of a person who has the printed chart and the printed indices, and this count."""
     total_row = ("soft" if is_soft(hand) else "hard", str(total(hand)))
     is_pair = len(hand) == 2 and name(hand[0]) == name(hand[1])
@@ -117,11 +117,11 @@ def test_the_indices_are_played_as_a_person_reads_them(tags, rules):
     def plain_rounds(pile):
         dealt = Shoe(game, pile)
 
-        def player(*situation):
+        def player(turn):
             seen = [face for place, face in enumerate(pile.faces[: dealt.dealt]) if place != dealt.discards + 3]
             running = sum(shoe.tags[face] for face in seen)
             count = math.floor(Fraction(52 * running, 208 - len(seen))) if shoe.balanced else running
-            return by_the_indices(chart, indices, count, *situation)
+            return by_the_indices(chart, indices, count, turn.hand, turn.up, turn.offered)
 
         return lambda: play_round(game, dealt, player, Fraction(100))
 

@@ -191,3 +191,27 @@ def test_a_rule_without_effect_is_pointed_out():
 def test_a_wrong_rule(rules, message):
     with pytest.raises(InputError, match=message):
         game(**rules)
+
+
+def test_after_a_split_the_player_sees_every_hand():
+    kind, seen = kind_of(banco.load_game("blackjack")), []
+
+    def choose(advice):
+        seen.append({name: [card and card.rank for card in cards] for name, cards in (advice.piles or {}).items()})
+        assert not advice.piles or sum(cards is advice.cards for cards in advice.piles.values()) == 1
+        return advice.options[0]
+
+    kind.rounds(Stacked(kind.game, "886TT9T"), choose)(RICH)
+    first, bank = ["8", "T"], ["6", None]
+    assert seen == [{}, *({"bank": bank, "hand 1": first, "hand 2": second} for second in (["8"], ["8", "9"]))]
+
+
+def test_odds_can_be_a_key():
+    assert len({banco.odds("blackjack-duel"), banco.odds("blackjack-duel")}) == 1
+
+
+def test_people_are_not_shown_nets_that_never_come(cli):
+    line = ["odds", "blackjack", "--set", "rules.split_hands=1", "--set", "rules.insurance=2"]
+    assert "win 2.5" in cli(*line, "--csv").out
+    assert "win 2.5" not in (text := cli(*line).out)
+    assert "win 1.5" in text

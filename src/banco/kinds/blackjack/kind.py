@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -106,13 +107,17 @@ class Blackjack(Kind):
 
     def rounds(self, pile: Pile, choose: Chooser | None) -> PlayRound:
         from banco.kinds.blackjack.advice import advice
-        from banco.kinds.blackjack.round import play_round
+        from banco.kinds.blackjack.round import Turn, play_round
         from banco.kinds.blackjack.shoe import Shoe
 
         solution = self._solution
 
-        def player(hand: Hand, up: Card, offered: list[Move], pair: Hand) -> Move:
+        def player(turn: Turn) -> Move:
+            hand, up, offered, pair, split_hands = turn
             found = advice(solution, hand, up, offered, doubled="rescue" in offered, pair=pair)
+            if split_hands:
+                hands = {f"hand {number}": cards for number, cards in enumerate(split_hands, 1)}
+                found = replace(found, piles={"bank": (up, None), **hands})
             option = found.options[0]
             if choose and (total(hand) < 21 or option.move != "stand"):
                 option = choose(found)

@@ -10,6 +10,7 @@ from banco.kinds.blackjack.rules import USUAL_INSURANCE, to_one
 from banco.present.document import Block, Cell, Facts, Note, Table, Tone, layout
 from banco.present.figures import fixed, percent
 from banco.present.layouts.advice import holding, options_tables
+from banco.present.layouts.strategy import values
 from banco.present.titles import title
 from banco.results.advice import Advice
 
@@ -44,14 +45,19 @@ def _options(advice: BlackjackAdvice) -> Iterator[Block]:
 
 @layout.register
 def _odds(odds: BlackjackOdds) -> Iterator[Block]:
-    from banco.present.layouts.odds import odds_layout
+    from banco.present.layouts.odds import odds_layout, outcomes_table
 
-    blocks = list(odds_layout(odds))
-    notes = len(blocks) - len(odds.notes)
+    for block in odds_layout(replace(odds, notes=())):
+        if isinstance(block, Table) and block.key == "outcomes":
+            # The rules allow many nets that best play never comes to, such as those of a declined insurance.
+            met = replace(odds, outcomes=tuple(each for each in odds.outcomes if each.probability))
+            yield replace(block, use="csv", key="")
+            block = replace(outcomes_table(met, met.outcomes), use="people", key="outcomes")
+        yield block
     played = "when it draws to the player's total" if odds.game.rules.bank_stands == "match" else "when played out"
     rows: list[list[Cell | str]] = [[end, percent(chance)] for end, chance in (odds.bank_ends or {}).items() if chance]
-    ends = Table(["bank's hand", "chance"], rows, f"How the bank's hand ends {played}", "people", key="detail")
-    yield from (*blocks[:notes], ends, *blocks[notes:])
+    yield Table(["bank's hand", "chance"], rows, f"How the bank's hand ends {played}", "people", key="detail")
+    yield from (Note(note, "yellow") for note in odds.notes)
 
 
 @layout.register
@@ -75,15 +81,9 @@ def _chart(result: Chart) -> Iterator[Block]:
     yield Facts([*legend, ("*", "but see the exceptions")] if marked else legend)
     if marked:
         yield from _exceptions(result.provisos)
-    insurance = [] if result.insures is None else [("Insurance", "take it" if result.insures else "decline it")]
-    yield Facts(
-        [
-            *insurance,
-            ("Value by the chart", _value(result.ev)),
-            ("Value of best play", _value(result.best_ev)),
-            ("Cost of the chart", f"{percent(max(result.best_ev - result.ev, 0)).text} of a stake a round"),
-        ]
-    )
+    if result.insures is not None:
+        yield Facts([("Insurance", "take it" if result.insures else "decline it")])
+    yield from values(result, "chart")
     yield _departures(result)
 
 
@@ -143,10 +143,6 @@ def _legend(codes: set[str]) -> list[tuple[str, str]]:
         meaning = " if allowed, or else ".join(_MOVES[letter][0] for letter in code.upper())
         legend.append((code, f"{meaning} if allowed, or else go by the total" if code == "P" else meaning))
     return legend
-
-
-def _value(ev: float) -> str:
-    return f"{fixed(ev, 8, signed=True).text} (house edge {percent(-ev).text})"
 
 
 def _departures(result: Chart) -> Block:

@@ -1,7 +1,7 @@
 """Blackjack's own results: its advice, its odds and its strategy chart."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from banco.results.advice import Advice
 from banco.results.base import optional
@@ -17,7 +17,8 @@ class BlackjackAdvice(Advice):
 
 @dataclass(frozen=True)
 class BlackjackOdds(Odds):
-    bank_ends: Mapping[str, float] | None = optional()  # the chance of `17` to `21`, `natural` and `bust`
+    # The chance of `17` to `21`, `natural` and `bust`. A mapping has no hash, and odds must keep theirs.
+    bank_ends: Mapping[str, float] | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from banco.cards.card import PIPS, Card, Hand, total
 from banco.kinds.blackjack.bonuses import first_bonus
@@ -12,8 +13,18 @@ from banco.kinds.blackjack.shoe import Shoe
 from banco.results.match import Round
 from banco.rules.game import TIE_NETS, Game
 
-# Picks one of the moves offered, given the hand, the up card, and the round's first two cards if they were split.
-MoveChooser = Callable[[Hand, Card, list[Move], Hand], Move]
+
+class Turn(NamedTuple):
+    """What the player sees before a move."""
+
+    hand: Hand
+    up: Card
+    offered: list[Move]
+    pair: Hand = ()  # the round's first two cards, if they were split
+    split_hands: tuple[Hand, ...] = ()  # then all the hands, with `hand` among them
+
+
+MoveChooser = Callable[[Turn], Move]
 _Result = tuple[Fraction | int, str]  # what a hand nets, and what it is called
 
 _DOUBLES = {"9-11": (9, 10, 11), "10-11": (10, 11), "none": ()}
@@ -91,8 +102,11 @@ class _Round:
                 self.moves.append("rescue")
 
     def _ask(self, bet: _Bet, offered: list[Move]) -> Move:
-        pair = self.dealt if len(self.bets) > 1 else ()
-        return offered[0] if len(offered) == 1 else self.player(bet.cards, self.bank[0], offered, pair)
+        if len(offered) == 1:
+            return offered[0]
+        if len(self.bets) == 1:
+            return self.player(Turn(bet.cards, self.bank[0], offered))
+        return self.player(Turn(bet.cards, self.bank[0], offered, self.dealt, tuple(each.cards for each in self.bets)))
 
     def _legal_moves(self, cards: Hand) -> list[Move]:
         rules, split = self.game.rules, len(self.bets) > 1

@@ -7,11 +7,12 @@ from banco.cards.card import Notation
 from banco.cards.notation import spell_hand
 from banco.kinds.draw.results import DrawOdds, HoldAdvice, HoldLine, HoldList, ManyHandsRound
 from banco.present import figures
-from banco.present.document import Block, Cell, Facts, Note, Table, layout
+from banco.present.document import Block, Cell, Note, Table, layout
 from banco.present.figures import fixed, percent, plural, whole
 from banco.present.layouts.advice import COLUMNS, holding, move, option_rows, options_tables
 from banco.present.layouts.match import card_cells
 from banco.present.layouts.odds import more_figures
+from banco.present.layouts.strategy import values
 from banco.present.titles import title
 from banco.results.advice import Advice, Option
 from banco.rules.game import Game
@@ -52,14 +53,7 @@ def _hold_list(result: HoldList) -> Iterator[Block]:
         columns, cells = [_LIST_COLUMNS[n] for n in shown], [[row[n] for n in shown] for row in rows]
         yield Table(columns, cells, dealt, "people", minor=("discarding", "deals"))
     yield from (Note(f"{term}: {meaning}") for term, meaning in result.legend.items())
-    cost = result.best_ev_exact - result.ev_exact
-    yield Facts(
-        [
-            ("Value by the list", _value(result.ev)),
-            ("Value of best play", _value(result.best_ev)),
-            ("Cost of the list", f"{percent(float(cost)).text} of a stake a round" if cost else "nothing"),
-        ]
-    )
+    yield from values(result, "list")
 
 
 def _rows(lines: Iterable[HoldLine], notation: Notation) -> list[list[Cell | str]]:
@@ -73,10 +67,6 @@ def _rows(lines: Iterable[HoldLine], notation: Notation) -> list[list[Cell | str
         ]
         for number, line in enumerate(lines, 1)
     ]
-
-
-def _value(ev: float) -> str:
-    return f"{fixed(ev, 8, signed=True).text} (return {percent(1 + ev).text})"
 
 
 @options_tables.register

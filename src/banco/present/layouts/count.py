@@ -28,8 +28,9 @@ def _counting(result: Counting) -> Iterator[Block]:
     if len(shown) > 1:
         yield count_chart({count: result.counts[count].ev for count in shown}, measure(result))
     if len(shown) < len(result.counts):
-        left_out = f"Shown are {len(shown)} of the {len(result.counts):,} counts that came; --csv and --json have all."
-        yield Note(left_out, "muted", key="terminal")
+        some = f"{len(shown)} of the {len(result.counts):,} counts that came"
+        spaced = ", evenly spaced" if len(shown) < len(result.counts.keys() & common_counts(result)) else ""
+        yield Note(f"Shown are {some}{spaced}; --csv and --json have all.", "muted", key="terminal")
     if result.indices:
         yield from _indices(result.indices)
     if result.edge is not None:
@@ -102,14 +103,18 @@ def _indices(indices: Sequence[PlayIndex]) -> Iterator[Block]:
         yield Note(f"Also played: {len(rest):,} more, which gain {gain:.4f} together. --json lists them.", "muted")
 
 
+def _size(amount: float, result: Counting) -> str:
+    return with_units(f"{amount:,.2f}", result) if result.bet else f"{amount:,.3f}"
+
+
 def _money(result: Counting, edge: float) -> Iterator[tuple[str, str]]:
     yield "rounds with a bet", figures.percent(result.bet_share, 2).text
     if result.ramp is not None:
-        yield "mean bet", f"{result.mean_bet:,.3f}"
+        yield "mean bet", _size((result.mean_bet or 0) * float(result.bet or 1), result)
     yield "edge", with_interval(edge, result.edge_low, result.edge_high, "+z.3%")
     win = result.win_per_100, result.win_per_100_low, result.win_per_100_high
     yield "win per 100 rounds", with_interval(*win, f"+,.{win_places(result)}f")
-    yield "standard deviation", f"{result.standard_deviation:,.3f} a round"
+    yield "standard deviation", f"{_size(result.standard_deviation, result)} a round"
     if result.n0 is not None and result.score is not None:
         yield "N0", f"{result.n0:,.0f} rounds"
         yield "SCORE", f"{result.score:,.2f}"

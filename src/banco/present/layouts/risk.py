@@ -84,13 +84,12 @@ def _capital(risk: Risk) -> Iterator[Block]:
     yield fan_chart([each.round for each in risk.capital], [[*map(float, _quantiles(each))] for each in risk.capital])
     last = len(risk.capital) - 1
     shown = [risk.capital[n] for n in sorted({-(-last * (n + 1) // ROWS_OF_CAPITAL) for n in range(ROWS_OF_CAPITAL)})]
-    rows = [
-        [whole(each.round), *map(_stakes, _quantiles(each)), _share(each.player_broke), _share(each.bank_broke)]
-        for each in shown
-    ]
-    yield Table(
-        ["round", "5%", "25%", "median", "75%", "95%", "player broke", "bank broke"], rows, use="people", key="capital"
-    )
+    columns = ["round", "5%", "25%", "median", "75%", "95%", "player broke"]
+    rows = [[whole(each.round), *map(_stakes, _quantiles(each)), _share(each.player_broke)] for each in shown]
+    if risk.terms.bank is not None:
+        columns.append("bank broke")
+        rows = [[*row, _share(each.bank_broke)] for row, each in zip(rows, shown, strict=True)]
+    yield Table(columns, rows, use="people", key="capital")
 
 
 def _share(chance: float) -> Cell:

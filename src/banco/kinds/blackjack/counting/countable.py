@@ -29,9 +29,8 @@ class CountableBlackjack(Countable):
 
     def values(self, removals: Sequence[int | None]) -> Iterator[float]:
         for face in removals:
-            yield (
-                self.solution() if face is None else solve(self.book, Unseen.of(self.book.sorts, self._card(face)))
-            ).ev
+            gone = self._card(face)
+            yield solve(self.book, Unseen.of(self.book.sorts, gone)).ev if gone else self.solution().ev
 
     def insurance_values(self, removals: Sequence[int | None]) -> Iterator[Fraction] | None:
         rules, deck = self.book.rules, self.book.game.deck
