@@ -54,11 +54,11 @@ def _delimiter_and_head(text: str, parser: HandParser) -> tuple[str, Head]:
 
     def sense(delimiter: str) -> tuple[int, bool]:
         head = heads[delimiter]
-        if delimiter == BAR and filled(head.header) < 2:
-            return -1, False  # the bar parts the hands of a deal
-        if delimiter == " " and sum(map(_is_numbered, head.header)) < 2:
-            return -1, False  # and a space the words of a title
         widest = max((len(cells) for _, cells in head.rows), default=0)
+        if delimiter == BAR and min(filled(head.header), widest) < 2:
+            return -1, False  # the bar parts the hands of a deal
+        if delimiter == " " and min(sum(map(_is_numbered, head.header)), widest) < 2:
+            return -1, False  # and a space the words of a title
         return min(len(head.header) + len(head.pairs), widest), widest > 1
 
     best = max(heads, key=sense)

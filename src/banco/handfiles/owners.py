@@ -148,7 +148,7 @@ def _completed(chosen: Columns, others: Columns, parser: HandParser) -> Columns:
     if all(column.title.drawn for column in chosen):
         return _by_elimination(others, beside=chosen) + chosen
     if all(column.title.holds == "unknown" for column in chosen):
-        return chosen + [column for column in others if column.surely_cards]
+        return chosen + [c for c in others if c.surely_cards or (c.untitled and c.mostly_cards)]
     return chosen
 
 

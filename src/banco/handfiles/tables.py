@@ -9,7 +9,7 @@ from banco.cards.parsing import is_blank
 from banco.errors import InputError, at
 from banco.handfiles import uci
 from banco.handfiles.columns import Column, describe, find_column, whole_number
-from banco.handfiles.headers import Cells, first_hand, names_cards
+from banco.handfiles.headers import Cells, filled, first_hand, names_cards
 from banco.handfiles.owners import Choice, choose
 from banco.handfiles.pages import PAGE_LINES, Page, gather
 from banco.handfiles.parser import BAR, UCI, HandParser
@@ -139,6 +139,9 @@ class TableReader:
 
 def table_reader(head: Head, parser: HandParser, name: str) -> TableReader:
     """`name` is the file's, for notices of what the header left open."""
+    doubtful = head.number and not names_cards(head.header, parser) and not any(map(parser.count, head.header))
+    if _is_only_a_heading(head, parser):
+        head = replace(head, header=[])
     header = [*head.header, *("" for _ in range(_width(head) - len(head.header)))]
     columns = describe(header, [head.cells(row, parser) for _, row in head.rows], parser)
     with at(f"{head.unit} {head.number}" if head.number else ""):
@@ -153,11 +156,22 @@ def table_reader(head: Head, parser: HandParser, name: str) -> TableReader:
             choice = Choice([columns])  # a wrong hand will show by its size
         _check_one_card_a_row(choice, columns, parser)
     if not parser.columns:
-        if head.number and not names_cards(head.header, parser) and not any(map(parser.count, head.header)):
+        if doubtful:
             log.warning("%s: %s %d holds no cards, and is taken as a header", name, head.unit, head.number)
         for notice in _notices(choice, columns):
             log.warning("%s: %s", name, notice)
     return TableReader(head, parser, choice, answers)
+
+
+def _is_only_a_heading(head: Head, parser: HandParser) -> bool:
+    """Whether the header stands over the whole table, as `Friday, 3 May` does, and tells no column from another."""
+    header, rows = head.header, [row for _, row in head.rows]
+    if parser.columns or parser.answers or head.pairs or head.uci_columns(parser) or max(map(len, rows)) == 1:
+        return False
+    if len(header) < 2 or names_cards(header, parser):
+        return len(header) == 1
+    overflow = all(filled(row) > len(header) and parser.count(row[0]) for row in rows)
+    return not filled(header[1:]) or (overflow and read_titles(header)[0].holds != "other")
 
 
 def row_pages(rows: Iterator[NumberedRow], head: Head, parser: HandParser, name: str) -> Iterator[Page]:

@@ -69,7 +69,8 @@ def _begin_with_counter(lines: Sequence[str], parser: HandParser) -> bool:
 
 def _is_set_apart(number: re.Match[str]) -> bool:
     """`(1) T 6` is, and `1 - T 6`, where a sign follows the number that does not stand between the cards."""
-    return not number[0][-1].isdecimal() or bool(_SIGN_OF_ITS_OWN.fullmatch(number.string, number.end()))
+    mark, rest = number[0][-1], number.string[number.end() :]
+    return bool(_SIGN_OF_ITS_OWN.fullmatch(rest)) if mark.isdecimal() else mark not in rest
 
 
 def _without(pattern: re.Pattern[str], pages: Iterator[Page]) -> Iterator[Page]:
