@@ -114,3 +114,13 @@ def test_stored_checkpoints_still_hold_what_this_release_deals(tmp_path, name):
     run = {"seed": saved["seed"], "matches" if saved["terms"] else "rounds": saved["blocks"] * saved["block_size"] + 1}
     resumed = banco.simulate(tmp_path / "g.toml", checkpoint=shutil.copy(STORED / name, tmp_path), **run)
     assert resumed == banco.simulate(tmp_path / "g.toml", **run)
+
+
+def test_a_checkpoint_whose_game_was_written_with_two_keys_on_a_line_is_resumed(cli, tmp_path):
+    (tmp_path / "g.toml").write_text('cards = 1\nhands = [{ name = "ace", ranks = "A", pays = 11 }]\ndeck.copies=2')
+    line = ["simulate", "g.toml", "--set", "play.seed=5", "--set", "name=x", "--rounds", 99, "--checkpoint", "c.json"]
+    first, saved = cli(*line, "--json").json, tmp_path / "c.json"
+    saved.write_text(saved.read_text().replace("copies=2\\nname", "copies=2name"))
+    assert "copies=2name" in saved.read_text()
+    assert cli(*line, "--json").json == first
+    assert cli(*line, "--set", "deck.copies=3").status == 2

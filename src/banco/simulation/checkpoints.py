@@ -44,12 +44,20 @@ class Checkpoint:
         with at(os.fspath(self.path)):
             self._saved = self._read() if os.path.isfile(self.path) else None
             self._text = game_text(self.game)
-            if self._saved and self._rules(self._saved.game) != self._rules(self._text):
+            if self._saved and not self._is_this_game(self._saved.game):
                 raise InputError("this checkpoint is of another game, or of other rules or pays", _ELSEWHERE)
             if self._saved and self._saved.wager != self.game.wager:
                 whole = f"the wager {quote(self._saved.wager)}" if self._saved.wager else "the whole game"
                 raise InputError(f"this checkpoint is of {whole}", _ELSEWHERE)
         check_writable(self.path)
+
+    def _is_this_game(self, text: str) -> bool:
+        try:
+            return self._rules(text) == self._rules(self._text)
+        except InputError:
+            if text.replace("\n", "") != self._text.replace("\n", ""):
+                raise
+            return True  # release 1.0 could join a key of --set to the file's last line
 
     def _rules(self, text: str) -> Game:
         """A game without what cannot change a count."""
