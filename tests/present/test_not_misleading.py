@@ -42,6 +42,11 @@ def test_changes_are_shown(cli, line):
     assert "\nChanged: deck.copies=2\n" in cli(line[0], "blackjack-duel", *line[1:], "--set", "deck.copies=2").out
 
 
+@pytest.mark.parametrize("line", [["rate", "T 6"], ["judge", "T 6", "T 7"]])
+def test_changes_are_shown_above_typed_hands(cli, line):
+    assert cli(line[0], "blackjack", *line[1:], "--set", "deck.copies=2").out.startswith("Changed: deck.copies=2\n")
+
+
 def test_hit_frequency_says_where_it_counts_pushes(cli):
     shown = " ".join(cli("odds", "pair-plus", "--set", "pays.pair=0").out.split())
     assert "hit frequency 25.6109%, pushes included wins 8.6697%" in shown

@@ -54,9 +54,10 @@ def convert(
     with at(name):
         content = _content(cards, suffix(name), parser.notation)
     write_atomically(name, content)
-    mention_unused([hand], parser)
     if suffix(name) == ".bin" and parser.record_size not in (0, binary.USUAL.size):
         log.warning("--record-size does not change what is written: %s has %s", name, binary.USUAL)
+    else:
+        mention_unused([hand], parser)
     return Conversion(cards, name, parser.notation)
 
 

@@ -21,7 +21,7 @@ USUAL_PORT = 8052
 )
 @click.option("--no-open", is_flag=True, help="Print the address, but do not open a browser.")
 def serve(game: str | None, port: int, no_open: bool) -> None:
-    """Open the workbench in a browser: change a rule, and see the odds move.
+    """Open the workbench, to change rules and see the odds move.
 
     The first line printed is its address. Ctrl-C stops it.
     """

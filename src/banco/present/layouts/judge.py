@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from banco.cards.notation import spell_hand
 from banco.present.document import Block, Cell, Drawing, Facts, Note, Table, layout
 from banco.present.figures import percent, plural, whole
+from banco.present.titles import changes
 from banco.results.judge import Deals, Side, Verdict
 
 _WINNERS = {"1": "player 1", "2": "player 2", "push": "push"}
@@ -16,6 +17,7 @@ def _(result: Verdict) -> Iterator[Block]:
         (whole(number), spell_hand(player.cards, result.game.play.notation), _standing(player), _fate(result, number))
         for number, player in enumerate(result.players, 1)
     ]
+    yield from changes(result.game)
     if result.board:
         yield Facts([("board", spell_hand(result.board, result.game.play.notation))])
     yield Table(["player", "cards", "hand", "result"], rows)
@@ -26,6 +28,7 @@ def _(result: Verdict) -> Iterator[Block]:
 
 @layout.register
 def _(result: Deals) -> Iterator[Block]:
+    yield from changes(result.game)
     if result.verdicts:
         yield _each(result.verdicts)
     rows = [(_WINNERS[side], whole(wins), percent(wins / result.deals, 2)) for side, wins in result.wins.items()]

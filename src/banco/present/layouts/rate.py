@@ -8,12 +8,14 @@ from banco.amounts import written
 from banco.cards.notation import spell_hand
 from banco.present.document import Block, Cell, Facts, Note, Table, layout
 from banco.present.figures import money, percent, plural, whole
+from banco.present.titles import changes
 from banco.results.rate import Rated, Ratings, WrongAnswer
 from banco.rules.game import Game
 
 
 @layout.register
 def _(result: Ratings) -> Iterator[Block]:
+    yield from changes(result.game)
     yield from _ratings(result) if result.wrong is None else _marks(result, result.wrong)
     yield from (Note(note, "yellow") for note in result.notes)
 
