@@ -28,6 +28,11 @@ def borrowing_kernel(function: Function) -> Function:
     return _compile(function, _nrt=False)
 
 
+def borrowing_step(function: Function) -> Function:
+    """A step of a borrowing kernel. LLVM copies it into each caller, which compiles sooner than `inlined` does."""
+    return _compile(function, _nrt=False, forceinline=True)
+
+
 def inlined(function: Function) -> Function:
     """A small step that kernels call, compiled into each of them."""
     return _compile(function, inline="always")
