@@ -54,6 +54,11 @@ def test_money_is_printed_with_its_cents(cli):
     assert "-0.115837 a round, at a bet of 5" in cli("odds", "pair-plus", "--bet", 5).out
 
 
+def test_a_third_of_a_bet_is_printed_to_the_cent(cli):
+    shown = cli("play", "jacks-or-better", "--bet", "1.25", "--set", "plays=3", "--seed", 1, "--rounds", 2).out
+    assert " -0.83  122.92 " in shown
+
+
 def test_a_report_in_money_gives_the_command_that_repeats_it():
     report = banco.report("pair-plus", bet=5, player=60, rounds=20, sample=1000)
     assert "--set play.bet=5 --player 60" in report.command

@@ -9,7 +9,7 @@ from banco import amounts
 from banco.amounts import Number
 from banco.api.loading import GameLike, with_bet, with_wager
 from banco.api.play import check_ends
-from banco.api.risk import risk_from_odds
+from banco.api.risk import risk_of
 from banco.api.runs import Run, running
 from banco.api.terms import match_terms
 from banco.errors import InputError, Interrupted, at
@@ -88,5 +88,5 @@ def _play_matches(kind: Kind, run: Run, total: int, terms: Terms) -> MatchSimula
     job, risk = matches.Matches(dealer, run.seed, total, terms=terms), None
     with suppress(InputError):
         odds = kind.odds(Question(distribution=True, seconds=EXACT_SECONDS))
-        risk = risk_from_odds(odds, terms, budget_seconds=EXACT_SECONDS)
+        risk = risk_of(kind, odds, terms, EXACT_SECONDS)
     return run.finish(job, partial(summaries.of_matches, kind.game, job, risk=risk))

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from decimal import Decimal
 from fractions import Fraction
 
 from banco.amounts import written
@@ -47,13 +46,14 @@ def plural(number: int, noun: str, nouns: str = "") -> str:
 
 
 def cash(amount: Fraction | int, play: Play, *, signed: bool = False, grouped: bool = False) -> Cell:
-    """A capital or a net. With a bet it is money, and has its cents where it has any."""
+    """A capital or a net. With a bet it is money, shown to the cent where its decimals would never end."""
     cell, size = money(Fraction(amount)), abs(Fraction(amount))
     text = written(size)
     if size.denominator == 1:
         text = f"{int(size):,}" if grouped else text
-    elif play.bet != 1 and 100 % size.denominator == 0:
-        text = f"{Decimal(text):{',' if grouped else ''}.2f}"
+    elif play.bet != 1 and (100 % size.denominator == 0 or "/" in text):
+        units, cents = divmod(round(100 * size), 100)
+        text = f"{units:{',' if grouped else ''}}.{cents:02}"
     return replace(cell, text=("-" if amount < 0 else "+" if signed and amount else "") + text)
 
 
