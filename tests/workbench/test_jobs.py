@@ -95,13 +95,14 @@ def test_each_wager_has_its_own_pays_and_a_side_wager_its_edge(server):
     assert told["answer"]["edges"]["Edge of tie"] == pytest.approx(1 - 6 * 3 / 23)
 
 
-def test_every_switch_can_be_set_to_what_it_shows():
-    game = RulesText(**rules("blackjack"))
+@pytest.mark.parametrize(("name", "among"), [("blackjack", "rules.resplit_aces=false"), ("spanish-21", "pays.777=3:2")])
+def test_every_switch_can_be_set_to_what_it_shows(name, among):
+    game = RulesText(**rules(name))
     switches = next(design(DesignRequest(game)))["game"]["switches"]
     changes = [f"{switch['key']}={switch['value']}" for switch in switches if switch["value"]]
-    assert {"deck.copies=6", "rules.natural_pays=3:2", "rules.resplit_aces=false"} <= set(changes)
+    assert {"deck.copies=6", "rules.natural_pays=3:2", among} <= set(changes)
     assert next(design(DesignRequest(game, changes)))["game"]["switches"] == switches
-    assert banco.load_game("blackjack", changes) == banco.load_game("blackjack")
+    assert banco.load_game(name, changes) == banco.load_game(name)
 
 
 @pytest.mark.parametrize(

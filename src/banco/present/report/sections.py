@@ -79,9 +79,8 @@ def _check(report: Report) -> str:
     error = (report.standard_deviation or 0) / math.sqrt(rounds)
     if not error:
         return f"{dealt}."
-    unit = f"One standard error is {percent(error, 2).text}."
     tenths = math.floor(10 * abs(edge - (report.house_edge or 0)) / error) + 1
-    return f"{dealt}, within {tenths / 10:.1f} standard errors of the exact figure. {unit}"
+    return f"{dealt} ± {percent(error, 2).text}, within {tenths / 10:.1f} standard errors of the exact figure."
 
 
 def _odds(report: Report) -> Iterator[Block]:

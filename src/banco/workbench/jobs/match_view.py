@@ -44,7 +44,8 @@ def match_view(kind: Kind, sitting: Sitting) -> View:
         view |= _decision(kind, sitting.waiting)
     elif sitting.latest:
         view |= _ended(kind, sitting.latest[-1])
-    view["pays"] = _pay_table(kind, {pile["caption"] for pile in view["piles"]})
+    settled = [sitting.latest[-1].hand] if sitting.latest and not sitting.waiting else []
+    view["pays"] = _pay_table(kind, {*map(harmless, settled), *(pile["caption"] for pile in view["piles"])})
     if ledger.end != "stopped":
         view["end"] = harmless(closing(game, ledger.end, ledger.played, ledger.player, ledger.bank).text)
     if sitting.interactive:

@@ -1,36 +1,39 @@
 """A game's house rules and its meter as controls, so that one can be changed without knowing its key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import NODEFAULT, inspect, structs
 
 from banco.amounts import written
 from banco.kinds.base import Kind
+from banco.present.terminal import harmless
 from banco.rules import toml
+from banco.rules.changes import PAYS
 from banco.rules.schema import DeckKeys
 from banco.workbench.jobs.views import View
 
 
 def switches(kind: Kind) -> Iterator[View]:
-    """Each has the key that --set takes, its present value, and its choices where there are only a few."""
     if kind.game.meter is not None:
-        yield {"key": "meter", "label": "meter", "value": written(kind.game.meter), "choices": []}
+        yield _switch("meter", "meter", written(kind.game.meter))
     if not kind.key_tables:
         return
     table = toml.parse(kind.game.source.text)
-    copies = table.get("deck", {}).get("copies", DeckKeys().copies)
-    yield {"key": "deck.copies", "label": "decks", "value": str(copies), "choices": []}
+    yield _switch("deck.copies", "decks", table.get("deck", {}).get("copies", DeckKeys().copies))
     for prefix, schema in kind.key_tables.items():
         for field in structs.fields(schema):
-            value = table.get(prefix.removesuffix("."), {}).get(field.encode_name, field.default)
-            if field.default_factory is not NODEFAULT or isinstance(value, list | dict):
-                continue
-            yield {
-                "key": prefix + field.encode_name,
-                "label": field.encode_name.replace("_", " "),
-                "value": _typed(value),
-                "choices": list(map(_typed, _choices(inspect.type_info(field.type)))),
-            }
+            name = field.encode_name
+            value = table.get(prefix.removesuffix("."), {}).get(name, field.default)
+            if isinstance(value, list):
+                pays = {row["name"]: row["pays"] for row in value if isinstance(row, dict) and "pays" in row}
+                yield from (_switch(f"{PAYS}{row}", f"{row} pays", pay) for row, pay in pays.items())
+            elif field.default_factory is NODEFAULT and not isinstance(value, dict):
+                yield _switch(prefix + name, name.replace("_", " "), value, _choices(inspect.type_info(field.type)))
+
+
+def _switch(key: str, label: str, value: object, choices: Iterable[object] = ()) -> View:
+    """`key` is as --set takes it. There are `choices` where there are only a few."""
+    return {"key": key, "label": harmless(label), "value": _typed(value), "choices": list(map(_typed, choices))}
 
 
 def _choices(type_info: inspect.Type) -> tuple[object, ...]:

@@ -5,6 +5,8 @@ import { cardPicker } from "./picker.js";
 
 const PREFIX = "field-"; // a bare name, such as "matches", would hide the form's own method of that name
 
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
+
 export class Form {
   #described = "";
   #buttons;
@@ -39,11 +41,11 @@ export class Form {
       const old = typed.get(field.name);
       if (old) Object.assign(field, { value: old.value, checked: old.checked });
       if (field.selectedIndex < 0) field.selectedIndex = 0;
+      if (valueOf(field)) field.closest("details")?.setAttribute("open", ""); // nothing takes effect out of sight
     }
   }
 
   filled() {
-    const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value.trim());
     const entry = (field) => [field.name.slice(PREFIX.length), valueOf(field)];
     return Object.fromEntries([...this.#fields()].filter(valueOf).map(entry));
   }
