@@ -209,6 +209,9 @@ def test_each_of_several_hands_is_drawn(server):
     assert [pile["caption"] for pile in table["piles"]] == ["", "royal flush", "royal flush", "royal flush"]
     table = server.answer("play", "blackjack", fields={"top": "Ah Ac 6d Ts Kh 9c 2s"}, dealt=1, moves=[])
     assert [pile["caption"] for pile in table["piles"]] == ["18", "21", "20"]
+    fields = {"top": "8h 8c 6d Ts 3h", "interactive": True}
+    _, first, second = server.answer("play", "blackjack", fields=fields, dealt=1, moves=["split"])["piles"]
+    assert (first["caption"], first["lit"], second["cards"][0]["code"]) == ("hard 11", True, "8c")
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from banco.api.break_even import with_break_even
 from banco.api.count import count_for_report
 from banco.api.loading import GameLike, load_game, with_bet, with_wager
 from banco.api.outputs import output_suffix
-from banco.api.risk import risk_from_odds, ruin_only
+from banco.api.risk import risk_of, ruin_only
 from banco.api.runs import running
 from banco.api.simulate import deal_rounds
 from banco.api.terms import match_terms
@@ -97,7 +97,7 @@ def report(
     if nets:
         seconds = math.inf if force else MATCH_SECONDS
         with _or_left_out("match", notes, _TOO_LONG):
-            risk = priced_risk(risk_from_odds(known, terms, budget_seconds=seconds))
+            risk = priced_risk(risk_of(kind, known, terms, seconds))
             with _or_left_out("curve of ruin against bankroll", notes, _TOO_LONG):
                 ruin = ruin_curve(known, terms, seconds / BANKROLLS)
     with running(game, seed) as run:

@@ -69,7 +69,8 @@ def _top_award(report: Report) -> Headline:
     top = whole(int(award)) if award.denominator == 1 else money(award)
     if not outline.one_stake:  # then the net is won on more than one stake, and is no pay
         stakes = Cell(f"{top.text} {'stake' if award == 1 else 'stakes'}", top.value)
-        return Headline("top_award", "largest win", stakes, rarity, odds.estimated)  # a sample can miss a larger one
+        missed = any(each.probability_high and (each.net or 0) > net for each in odds.outcomes)  # by the sample
+        return Headline("top_award", "largest win", stakes, "or more, rarely" if missed else rarity, odds.estimated)
     return Headline(
         "top_award", "top award", Cell(f"{top.text} {outline.payouts.removesuffix('-one')} 1", top.value), rarity
     )

@@ -33,12 +33,17 @@ Row = dict[str, Cell]  # by the keys of the columns
 
 def pay_table(odds: Odds, title: str = "") -> Table:
     """The last row is the total."""
-    return _outcomes_table(odds, odds.outcomes, title, "pays")
+    return _outcomes_table(odds, _met(odds.outcomes), title, "pays")
 
 
 def round_table(odds: Odds) -> Table:
     """The nets of a round that has several wagers or hands."""
     return _outcomes_table(odds, banded(round_outcomes(odds)), "The whole round", "round")
+
+
+def _met(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    """Less the nets that an estimate never came upon."""
+    return [each for each in outcomes if each.probability or each.count is not None]
 
 
 def _outcomes_table(odds: Odds, outcomes: Sequence[Outcome], title: str, key: str) -> Table:
@@ -133,7 +138,7 @@ def simulation_table(report: Report) -> Table:
     """A row for each of the round's outcomes, in their order, or for each band of them."""
     rounds = report.simulation.rounds
     counts = {hits.name: hits.count for hits in report.simulation.outcomes}
-    chances = {outcome.name: outcome.probability for outcome in round_outcomes(report.odds)}
+    chances = {outcome.name: outcome.probability for outcome in _met(round_outcomes(report.odds))}
     dealt_only = [name for name, count in counts.items() if count and name not in chances]
     names = sorted([*chances, *dealt_only], key=net_named, reverse=True) if dealt_only else chances
     hits = banded_hits([Hits(name, counts.get(name, 0), None, rounds * chances.get(name, 0)) for name in names])

@@ -133,7 +133,8 @@ def _other_sheet(book: Any, report: Report, section: Section) -> None:
         if isinstance(block, Table) and block.key == "range":
             block = with_formulas(block, first_row(sheet, block), _RANGE)
         elif isinstance(block, Table) and block.key == "simulation":
-            linked = {"probability": "INDEX(Probabilities,{place})"} if _is_one_table(report) else {}
+            same_rows = _is_one_table(report) and report.odds.total  # dealing may meet nets that an estimate missed
+            linked = {"probability": "INDEX(Probabilities,{place})"} if same_rows else {}
             summed = ["dealt", "expected", "share", "probability"]
             block = with_formulas(block, first_row(sheet, block), _SIMULATION | linked, summed)
         sheet.write(block)
