@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 from fractions import Fraction
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -69,7 +70,8 @@ def test_a_game_with_one_result(tmp_path, pay):
     assert {(each.q05, each.q95, each.ahead) for each in report.ranges} == {(pay + 1, pay + 1, pay > 0)}
 
 
-def test_a_match_that_is_too_large_is_left_out_with_a_word(tmp_path):
+def test_a_match_that_is_too_large_is_left_out_with_a_word(tmp_path, monkeypatch):
+    monkeypatch.setattr(import_module("banco.api.report"), "MATCH_SECONDS", 1e-6)
     report = banco.report("pair-plus", tmp_path / "r.html", sample=1, player="1M", rounds="50M")
     assert report.risk is None and report.ranges
     assert "The match is left out: too large" in (tmp_path / "r.html").read_text("utf-8")
