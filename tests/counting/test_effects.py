@@ -57,6 +57,16 @@ def test_the_correlation_is_over_the_cards_of_the_deck(ladies, tags):
     assert found.balanced == (sum(by_card(found.tags, ladies)) == 0)
 
 
+def test_tags_that_follow_the_effects_loosely_say_so(tmp_path):
+    (game := tmp_path / "hand.toml").write_text(
+        'name = "Hand"\nkind = "paytable"\ncards = 7\ndeck.cards = { land = 24, bolt = 4, other = 32 }\n'
+        'hands = [{ name = "lands", groups = [{ size = 2, ranks = "land" }], pays = 1 }, { name = "rest", pays = -1 }]'
+    )
+    coarse, fine = effects(game), effects(game, level=4)
+    assert "higher --level" in coarse.notes[0]
+    assert (fine.tags, fine.correlation, fine.notes) == ({"land": -3, "bolt": 2, "other": 2}, pytest.approx(1), ())
+
+
 def test_a_higher_level_follows_the_effects_better(ladies):
     found = [effects(ladies, level=level) for level in (1, 2, 5, 20)]
     assert all(each.balanced and max(map(abs, each.tags.values())) <= each.level for each in found)
@@ -103,7 +113,7 @@ def test_slow_work_is_announced_or_refused_before_it_starts(cli, monkeypatch, co
     ("line", "words"),
     [
         (["lucky-lucky", "--tags", "zen", "--level", 1], "Leave out --level or --tags"),
-        (["lucky-lucky", "--level", 0], "whole number of 1 or more"),
+        (["lucky-lucky", "--level", 0], "whole number from 1 to"),
         (["lucky-lucky", "--level", 21], "limit of 20"),
         (["jacks-or-better"], "no cards to count"),
         (["poker"], "no pays"),

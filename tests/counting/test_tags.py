@@ -104,3 +104,9 @@ def test_a_cut(given, cards):
 def test_a_ramp_bets_1_below_its_first_step():
     ramp = read_ramp("+3=8, -1=0 1=2.5")
     assert [ramp.bet_at(count) for count in range(-2, 5)] == [1, 0, 0, 2.5, 2.5, 8, 8]
+
+
+def test_a_system_may_have_a_roman_number():
+    game = banco.load_game("blackjack")
+    for written, name in (("Hi-Opt I", "hi-opt-1"), ("Hi-Opt II", "hi-opt-2"), ("Omega II", "omega-2")):
+        assert read_tags(written, game) == read_tags(name, game)

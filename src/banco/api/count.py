@@ -1,5 +1,6 @@
 """What a counter wins, by dealing real shoes."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -90,10 +91,16 @@ def _bets(trigger: Number | None, ramp: Pairs | None, spread: Number | None) -> 
             return Ramp.from_trigger(read_count(trigger)), None
         if ramp is not None:
             return read_ramp(ramp), None
-        widest = None if spread is None else amounts.count(spread)
-        if widest and widest > WIDEST_SPREAD:
-            raise InputError(f"{widest:,} is past the limit of {WIDEST_SPREAD:,}", "Give the top bet in least bets.")
-        return None, widest
+        return None, None if spread is None else _spread(spread)
+
+
+def _spread(given: Number) -> int:
+    """Counters also write 12 as 1-12 or 1:12."""
+    widest = amounts.amount(re.sub(r"^\s*1\s*[-:]", "", str(given)), "12 or 1-12")
+    if widest.denominator != 1 or not 1 <= widest <= WIDEST_SPREAD:
+        cause = f"{quote(given)} is not a whole number from 1 to the limit of {WIDEST_SPREAD:,}"
+        raise InputError(cause, "Give the top bet in least bets, as in 12.")
+    return int(widest)
 
 
 def _bankroll(given: Number | None, game: Game) -> Fraction | None:

@@ -7,7 +7,7 @@ from banco.amounts import Number
 from banco.api.loading import GameLike, with_wager
 from banco.counting.pairs import Pairs
 from banco.counting.tags import read_tags
-from banco.errors import InputError, at
+from banco.errors import InputError, at, quote
 from banco.kinds import kind_of
 from banco.results.effects import Effects
 
@@ -38,10 +38,11 @@ def effects(
     with at("level"):
         if given and level is not None:
             raise InputError("a level is for the tags that banco proposes", "Leave out --level or --tags.")
-        highest = USUAL_LEVEL if level is None else amounts.count(level)
-        if highest > HIGHEST_LEVEL:
-            raise InputError(f"{highest:,} is past the limit of {HIGHEST_LEVEL}", "Most systems are of level 1 to 3.")
+        highest = USUAL_LEVEL if level is None else amounts.amount(level, "1, 2 or 3")
+        if highest not in range(1, HIGHEST_LEVEL + 1):
+            cause = f"{quote(level)} is not a whole number from 1 to the limit of {HIGHEST_LEVEL}"
+            raise InputError(cause, "Most systems are of level 1 to 3.")
     removals = Removals(game, countable)
     removals.check_time(force=force)
-    found = removals.summary(given, highest)
+    found = removals.summary(given, int(highest))
     return replace(found, notes=found.notes + kind.caveats)

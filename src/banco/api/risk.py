@@ -68,10 +68,6 @@ def risk(
     return priced_risk(replace(found, notes=found.notes + notes))
 
 
-def risk_from_odds(odds: Odds, terms: Terms, *, budget_seconds: float) -> Risk:
-    return risk_of(kind_of(odds.game), odds, terms, budget_seconds)
-
-
 def risk_of(kind: Kind, odds: Odds, terms: Terms, budget_seconds: float, cash_back: Fraction = Fraction(0)) -> Risk:
     """`odds` must have its distribution. Raises InputError at once if the work would pass the budget."""
     from banco.ruin.analysis import analyse, ruin_chance

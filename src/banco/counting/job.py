@@ -46,7 +46,7 @@ class CountedRounds(JobOf[ShoePlayer]):
         self.counts, self.bet_unit = possible_counts(self.shoe), common_step(self.ramp.bets)
         if (self.dealer.largest / self.dealer.unit + 1) * (max(self.ramp.bets) / self.bet_unit + 1) >= 2**62:
             cause = "a round's win, counted in the finest part of a stake that is bet and paid, could pass 2^62"
-            raise InputError(cause, "Round the pays and the bets.")
+            raise InputError(cause, "Use smaller or rounder pays and bets.")
         self.bets = np.array([int(self.ramp.bet_at(count) / self.bet_unit) for count in self.counts], np.int64)
 
     @property

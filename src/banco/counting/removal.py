@@ -16,6 +16,8 @@ from banco.rules.game import Game
 
 USUAL_LEVEL = 2
 LONG_SECONDS = 10  # work past this is announced
+CLOSE_ENOUGH = 0.85  # a correlation; the well-known systems have more
+_COARSE = "Balanced tags of this level follow the effects only loosely. A higher --level may do better."
 
 ByFace = Mapping[int, Fraction]  # for the faces that the deck has
 
@@ -69,6 +71,8 @@ class Removals:
         deck, ev, effects, tags = self.game.deck, self._values[None], self.effects, given or self.propose(level)
         exact, insured = isinstance(ev, Fraction), self.countable.insurance_values(self.faces)
         insurance = None if insured is None else dict(zip(self.faces, insured, strict=True))
+        correlation = _correlation(deck, tags.by_face, effects)
+        coarse = not given and correlation is not None and correlation < CLOSE_ENOUGH
         return Effects(
             game=self.game,
             ev=float(ev),
@@ -77,9 +81,9 @@ class Removals:
             tags=tags.by_name(),
             level=None if given else level,
             balanced=not sum(tags.by_face[face] for face in deck.pile()),
-            correlation=_correlation(deck, tags.by_face, effects),
+            correlation=correlation,
             insurance_correlation=_correlation(deck, tags.by_face, insurance) if insurance else None,
-            notes=tags.notes,
+            notes=(*tags.notes, _COARSE) if coarse else tags.notes,
         )
 
 

@@ -113,8 +113,8 @@ def _system(name: str) -> str:
 
 
 def _letters(name: str) -> str:
-    """`Hi-Lo`, `hi lo` and `HiLo` are one name."""
-    return re.sub(r"[\W_]", "", name.casefold())
+    """`Hi-Lo`, `hi lo` and `HiLo` are one name, and so are `Omega II` and `omega-2`."""
+    return re.sub(r"i+$", lambda roman: str(len(roman[0])), re.sub(r"[\W_]", "", name.casefold()))
 
 
 def _ranks(name: str, deck: Deck) -> tuple[list[int], list[str]]:

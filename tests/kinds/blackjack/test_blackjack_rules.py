@@ -215,3 +215,18 @@ def test_people_are_not_shown_nets_that_never_come(cli):
     assert "win 2.5" in cli(*line, "--csv").out
     assert "win 2.5" not in (text := cli(*line).out)
     assert "win 1.5" in text
+
+
+def test_a_bonus_that_is_never_paid_is_pointed_out():
+    plain, suited = {"name": "678", "run": 3, "ranks": "6-8", "pays": 2}, {"name": "suited", "same": "suit", "pays": 3}
+    suited, none = plain | suited, {"name": "low", "size": 2, "total": 3, "pays": 9}
+
+    def notes(*rows):
+        odds = banco.odds(banco.load_game("blackjack", {"rules.bonuses": list(rows), "rules.split_hands": 2}), up="6")
+        return [note for note in odds.notes if "never paid" in note]
+
+    assert notes(suited, plain) == notes(plain | {"after_split": False}, suited) == []
+    assert notes(plain, suited, none) == [
+        "The bonus 'suited' is never paid: an earlier row takes all its hands. Move it up.",
+        "The bonus 'low' is never paid: no hand of 21 or less makes it.",
+    ]

@@ -20,8 +20,9 @@ _ESTIMATED = (
 
 
 def odds(solution: Solution, distribution: bool) -> Odds:
-    game, rules = solution.spot.book.game, solution.spot.book.rules
-    notes = ((_FULL_SHOE,) if rules.penetration else ()) + idle_rules(rules)
+    book = solution.spot.book
+    game, rules = book.game, book.rules
+    notes = ((_FULL_SHOE,) if rules.penetration else ()) + (*idle_rules(rules), *book.idle_bonuses())
     found = BlackjackOdds(game, None, (), solution.ev, notes=notes, bank_ends=bank_ends(solution))
     if rules.split_hands > 1 and not distribution:
         return summarise(replace(found, notes=(*notes, _NO_DISTRIBUTION)))

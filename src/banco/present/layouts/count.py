@@ -103,6 +103,10 @@ def _indices(indices: Sequence[PlayIndex]) -> Iterator[Block]:
         yield Note(f"Also played: {len(rest):,} more, which gain {gain:.4f} together. --json lists them.", "muted")
 
 
+def _chance(chance: float) -> str:
+    return f"{chance:.2%}" if chance >= 1e-4 else "under 0.01%"
+
+
 def _size(amount: float, result: Counting) -> str:
     return with_units(f"{amount:,.2f}", result) if result.bet else f"{amount:,.3f}"
 
@@ -116,10 +120,11 @@ def _money(result: Counting, edge: float) -> Iterator[tuple[str, str]]:
     yield "win per 100 rounds", with_interval(*win, f"+,.{win_places(result)}f")
     yield "standard deviation", f"{_size(result.standard_deviation, result)} a round"
     if result.n0 is not None and result.score is not None:
-        yield "N0", f"{result.n0:,.0f} rounds"
+        yield "N0", figures.plural(round(result.n0), "round")
         yield "SCORE", f"{result.score:,.2f}"
     if result.bankroll is not None and result.ruin is not None:
-        ruin = with_interval(result.ruin, result.ruin_low, result.ruin_high, ".2%" if result.ruin > 1e-4 else ".1e")
-        ruin = "certain" if result.ruin_low == 1 else ruin
+        ruin = "certain" if result.ruin_low == 1 else _chance(result.ruin)
+        if result.ruin_low is not None and result.ruin_high is not None and result.ruin_low < result.ruin_high:
+            ruin += f" (95% from {_chance(result.ruin_low)} to {_chance(result.ruin_high)})"
         bankroll = figures.cash(result.bankroll, result.game.play, grouped=True).text
         yield f"ruin with {with_units(bankroll, result)}", ruin

@@ -52,7 +52,10 @@ def _bankroll(risk: Risk, ruin: float) -> str:
 
 def _endings(risk: Risk) -> Iterator[list[Cell | str]]:
     undecided = "never ends" if risk.terms.rounds is None else "undecided"
-    for name, label in (("player_broke", "player broke"), ("bank_broke", "bank broke"), ("undecided", undecided)):
+    labels = {"player_broke": "player broke", "bank_broke": "bank broke", "undecided": undecided}
+    if risk.terms.bank is None:
+        del labels["bank_broke"]
+    for name, label in labels.items():
         chance = getattr(risk, name)
         text = f"less than {risk.less_than[name]:.0e}" if name in risk.less_than else _chance(chance, risk.exact)
         yield [label, Cell(text, chance), one_in(chance)]

@@ -3,11 +3,13 @@
 The solver and the fast dealer know the rules only from here. The plain round reads them for itself, and checks both.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from banco.errors import quote
 from banco.kinds.blackjack.rules import DOUBLE, HIT, MOVES, RESCUE, SPLIT, STAND, SURRENDER, BlackjackRules
 from banco.kinds.blackjack.tables import hands
 from banco.kinds.blackjack.tables.hands import ACE, HARD, IS_PAIR, SIZE, SOFT, TOTAL, Floats, Ints, Mask
@@ -58,11 +60,11 @@ class Rulebook:
         self.legal_after_split[[SPLIT, SURRENDER]] = False
 
         score = np.where(self.sure, SURE_WIN, TOTAL[hand])
-        bits = self.nodes.bonus_sets()
-        after_split = sum(1 << number for number, bonus in enumerate(rules.bonuses) if bonus.after_split)
+        self._bonus_sets = bits = self.nodes.bonus_sets()
+        self._after_split = sum(1 << number for number, bonus in enumerate(rules.bonuses) if bonus.after_split)
         ways = [
             self._ends(np.where(natural, NATURAL, score), 1, bits),
-            self._ends(score, 1, bits & after_split),
+            self._ends(score, 1, bits & self._after_split),
             self._ends(score, 2, np.zeros_like(bits)),
         ]
         given_up = [End(BUST), End(BUST, 2), End(SURRENDERED), End(RESCUED, 2)]
@@ -83,6 +85,16 @@ class Rulebook:
     def target(self, score: int) -> int:
         """The total that the bank must reach against a hand with this score."""
         return 0 if score > 21 else score if self.rules.bank_stands == "match" else 17
+
+    def idle_bonuses(self) -> Iterator[str]:
+        """A note for each bonus that is never paid, such as "suited 678" below "678"."""
+        matched = self._bonus_sets
+        paid = {*first_of(matched).tolist(), *first_of(matched & self._after_split).tolist()}
+        for number, bonus in enumerate(self.rules.bonuses):
+            if number not in paid:
+                hidden = (matched >> number & 1).any()
+                why = "an earlier row takes all its hands. Move it up" if hidden else "no hand of 21 or less makes it"
+                yield f"The bonus {quote(bonus.row.name)} is never paid: {why}."
 
     def _legal(self, live: Mask) -> Mask:
         rules, hand = self.rules, self.nodes.hand
