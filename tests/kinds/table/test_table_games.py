@@ -28,8 +28,8 @@ wagers.ante = { stake = 1, lines = [{ name = "win", if = "total(player) <= 21 < 
 """
 LARGE = """kind = "table"
 hands = "poker"
-steps = [{ deal = 7, to = "a" }, { if = "hand(a) < 'pair'", deal = 1, to = "extra" }]
-wagers.ante = { stake = 1, lines = [{ name = "none", if = "count(extra) > 0", pays = 4 }] }
+steps = [{ deal = 7, to = "a" }, { if = "hand(a) < 'pair'", deal = 4, to = "a" }]
+wagers.ante = { stake = 1, lines = [{ name = "none", if = "count(a) > 7", pays = 4 }] }
 """
 
 
@@ -79,7 +79,7 @@ def test_a_side_wager_alone_needs_no_solution_of_the_rest():
 
 
 def test_a_game_too_large_to_count_says_why_and_is_still_dealt():
-    with pytest.raises(banco.InputError, match=r"hand\(a\) tells 133,784,560 sets of cards apart\n.*banco simulate"):
+    with pytest.raises(banco.InputError, match=r"as a is dealt, told apart by hand\(a\)\n.*banco simulate"):
         banco.odds(game_from(LARGE))
     chance = 23_294_460 / 133_784_560  # of seven cards without a pair or better
     assert banco.simulate(game_from(LARGE), rounds=200_000, seed=1).ev == pytest.approx(5 * chance - 1, abs=0.02)

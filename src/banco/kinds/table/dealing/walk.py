@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banco.kinds.table.general.automaton import CARD, DECISION, Automaton, build_automaton
-from banco.kinds.table.general.exploring import NOWHERE
+from banco.kinds.table.general.explorer import NOWHERE
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.general.solver import GeneralSolution
@@ -57,11 +57,9 @@ def walk_under_best_play(solution: GeneralSolution) -> Walk:
 
 def _edges(automaton: Automaton, firsts: Numbers, states: NDArray[np.integer]) -> Numbers:
     """[state, finest class]: the edge that a card takes, where the state's first edge is given."""
-    finest = automaton.classes[automaton.sorting[automaton.root]]
-    if len(states) * len(finest) > LARGEST_TABLE:
+    if len(states) * len(automaton.classes) > LARGEST_TABLE:
         raise TooLarge("the table of its rounds is too large")
-    columns = np.array([classes.of_face[finest.faces] for classes in automaton.classes])
-    return np.asarray(firsts[:, None] + columns[automaton.sorting[states]])
+    return np.asarray(firsts[:, None] + automaton.columns(states[:, None], automaton.classes.faces))
 
 
 def _state_rows(automaton: Automaton) -> Numbers:
@@ -80,5 +78,4 @@ def _finished(automaton: Automaton, rows: Numbers, root: int) -> Walk:
     rows[:ends] = np.arange(ends)[:, None]
     # NOWHERE marks a card that is not left, so any row will do in its place.
     table = np.column_stack([np.maximum(rows, 0) * width, np.arange(len(rows))]).astype(np.uint32)
-    finest = automaton.classes[automaton.sorting[automaton.root]]
-    return Walk(table.ravel(), root * width, width, automaton.endings, finest.of_face, longest)
+    return Walk(table.ravel(), root * width, width, automaton.endings, automaton.classes.of_face, longest)

@@ -5,6 +5,7 @@ to states with lower numbers, and the lowest are the endings.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +14,11 @@ from numpy.typing import NDArray
 from banco import progress
 from banco.cards.deck import Deck
 from banco.kinds.table.general.classes import Classes
-from banco.kinds.table.general.exploring import NOWHERE, POOL_SHIFT, Explorer, StatePool
-from banco.kinds.table.general.numbering import Numbering, Numbers
+from banco.kinds.table.general.explorer import NOWHERE, POOL_SHIFT, Explorer, StatePool
+from banco.kinds.table.general.exploring import explore
+from banco.kinds.table.general.numbering import Numbering, Numbers, as_words
 from banco.kinds.table.general.program import Program
+from banco.kinds.table.general.refining import Labels, Sortings
 from banco.kinds.table.position import Position
 from banco.kinds.table.solution import Ending
 
@@ -34,14 +37,22 @@ class Automaton:
     first: Numbers  # [state]: where its part of `onward` starts; the next state's start is its end
     onward: NDArray[np.int32]  # the state after each class of card, or after each of the step's moves, or NOWHERE
     # A state's classes are all that it, and any state after it, tell apart: so a round's only ever get coarser.
-    sorting: NDArray[np.int32]  # [state]: an index into `classes`
-    classes: tuple[Classes, ...]
-    lasting: NDArray[np.int16]  # [state]: the fewest cards that are dealt before its classes merge or the round ends
+    sorting: NDArray[np.int32]  # [state]: an index into `labels`
+    labels: Labels  # [sorting, face]: its class
+
+    def columns(self, states: NDArray[np.integer], faces: NDArray[np.integer] | int) -> Labels:
+        """The class of each face in its state. The two are broadcast together."""
+        return np.asarray(self.labels[self.sorting[states], faces])
+
+    @cached_property
+    def classes(self) -> Classes:
+        """The root's, which are the finest."""
+        return Classes(self.deck, [self.labels[self.sorting[self.root]].tolist()])
 
 
 def build_automaton(start: Position, deck: Deck, seconds: float, every_card: bool = False) -> Automaton:
     """`deck` still has the cards that `start` shows. Without `every_card`, cards that change nothing are not dealt."""
-    explored = Explorer(Program(start), deck, seconds, every_card)
+    explored = explore(Program(start), deck, seconds, every_card)
     return _Merger(explored, deck.without(start.shown), every_card).automaton()
 
 
@@ -49,8 +60,9 @@ class _Block(NamedTuple):
     """States with consecutive numbers, which were made from one pool."""
 
     waits: int
-    step: int
-    onward: NDArray[np.int32]  # [state, class or move]
+    widths: Numbers  # [state]: its classes or moves
+    onward: NDArray[np.int32]  # those of each state in turn
+    step: int = 0
     pile: int = 0
 
 
@@ -69,16 +81,17 @@ class _Merger:
         self._merged = np.full(self._offsets[-1] + 1, NOWHERE, np.int32)
         self._merged[: len(ends)] = ends
         self._decides, self._sorting = np.zeros(len(self._merged), np.bool_), np.zeros(len(self._merged), np.int32)
-        self._classes, self._lasting = [Classes(deck)], np.zeros(len(self._merged), np.int16)
-        self._blocks = [_Block(ENDING, 0, np.zeros((len(numbers), 0), np.int32))]
+        self._sortings = Sortings(deck)
+        self._blocks = [_Block(ENDING, np.zeros(len(numbers), np.int64), np.zeros(0, np.int32))]
         # The distinct rows met in each stage and pile, over all its laps, and the state that each row became.
         self._met: dict[tuple[int, str], tuple[Numbering, Numbers]] = {}
 
     def automaton(self) -> Automaton:
         for pool in reversed(self._explored.pools):
             self._merge(pool)
+        self._met.clear()
         blocks, count = self._blocks, self._count
-        sizes = [len(block.onward) for block in blocks]
+        sizes = [len(block.widths) for block in blocks]
         return Automaton(
             deck=self._deck,
             root=int(self._states(np.array([self._explored.root]))[0]),
@@ -87,11 +100,10 @@ class _Merger:
             steps=np.repeat([block.step for block in blocks], sizes).astype(np.int8),
             piles=np.repeat([block.pile for block in blocks], sizes).astype(np.int8),
             decides=self._decides[:count].copy(),
-            first=np.append(0, np.cumsum(np.repeat([block.onward.shape[1] for block in blocks], sizes))),
-            onward=np.concatenate([block.onward.ravel() for block in blocks]),
+            first=np.append(0, np.cumsum(np.concatenate([block.widths for block in blocks]))),
+            onward=np.concatenate([block.onward for block in blocks]),
             sorting=self._sorting[:count].copy(),
-            classes=tuple(self._classes),
-            lasting=self._lasting[:count].copy(),
+            labels=self._sortings.labels.copy(),
         )
 
     def _states(self, references: Numbers) -> NDArray[np.int32]:
@@ -99,23 +111,21 @@ class _Merger:
         return self._merged[np.where(references == NOWHERE, NOWHERE, places)]
 
     def _merge(self, pool: StatePool) -> None:
-        key = pool.point.stage, pool.point.to
-        met, states = self._met.get(key) or (Numbering(pool.width), np.zeros(0, np.int64))
-        known, place = met.count, self._offsets[pool.index]
+        key, place = (pool.point.stage, pool.point.to), self._offsets[pool.index]
+        self._met = {other: kept for other, kept in self._met.items() if other[0] == pool.point.stage}
+        met, states = self._met.get(key) or (Numbering((pool.width + 1) // 2), np.zeros(0, np.int64))
         while pool.onward:
             progress.check()
             onward = self._states(pool.onward.pop(0))
             merged = onward.max(axis=1)
             matters = self._matters(pool, onward, merged)
-            numbers = met.numbers(onward[matters])
-            new = self._count + numbers - known
-            merged[matters] = np.where(numbers < known, states[np.minimum(numbers, known - 1)], new) if known else new
+            numbers = met.numbers(as_words(onward[matters]))
+            if len(new := met.rows[len(states) :].view(np.int32)[:, : pool.width]):
+                states = np.append(states, self._add_block(pool, new.copy()))
+            merged[matters] = states[numbers]
             self._merged[place : place + len(merged)] = merged
             place += len(merged)
-        self._met[key] = met, np.append(states, self._count + np.arange(met.count - known))
-        if met.count > known:
-            self._add_block(pool, met.rows[known:].astype(np.int32))
-        self._met = {other: kept for other, kept in self._met.items() if other[0] == key[0]}
+        self._met[key] = met, states
 
     def _matters(self, pool: StatePool, onward: NDArray[np.int32], highest: NDArray[np.int32]) -> NDArray[np.bool_]:
         """A card need not be dealt if all lead to the same state, and no decision could learn from it."""
@@ -124,26 +134,21 @@ class _Merger:
         differs = ((onward != highest[:, None]) & (onward != NOWHERE)).any(axis=1)
         return np.asarray(differs | self._decides[highest])
 
-    def _add_block(self, pool: StatePool, onward: NDArray[np.int32]) -> None:
-        later = np.flatnonzero(np.bincount(self._sorting[onward].ravel()))
-        labellings = [self._classes[index].labels for index in later]
+    def _add_block(self, pool: StatePool, onward: NDArray[np.int32]) -> Numbers:
+        """Returns the numbers of the new states."""
+        program, states = self._explored.shared.program, self._count + np.arange(len(onward))
+        by_face = onward[:, (pool.classes or Classes(self._deck)).of_face]  # a decision tells no cards apart
+        self._sorting[states] = self._sortings.finest(by_face, self._sorting[onward])
+        self._count += len(states)
         if pool.classes:
-            alike: dict[bytes, int] = {}
-            columns = [alike.setdefault(column.tobytes(), len(alike)) for column in onward.T]
-            labellings.append(tuple(columns[label] for label in pool.classes.labels))
-        classes = Classes(self._deck, labellings)
-        if classes.labels not in (known := [other.labels for other in self._classes]):
-            self._classes.append(classes)
-        sorting = [*known, classes.labels].index(classes.labels)
-        states = slice(self._count, self._count + len(onward))
-        self._decides[states] = self._decides[onward].any(axis=1) if pool.classes else True
-        self._sorting[states], self._count = sorting, states.stop
-        lasting = np.where(self._sorting[onward] == sorting, self._lasting[onward], 0)
-        self._lasting[states] = lasting.min(axis=1, where=onward != NOWHERE, initial=self._deck.size) + bool(
-            pool.classes
-        )
-        if pool.classes:
-            pile = self._explored.shared.program.rules.piles.index(pool.point.to)
-            self._blocks.append(_Block(CARD, 0, onward[:, pool.classes.of_face[classes.faces]], pile))
+            self._decides[states] = self._decides[onward].any(axis=1)
+            present = np.flatnonzero(self._deck.counts)
+            labels = self._sortings.labels[self._sorting[states]][:, present]
+            lowest = np.diff(np.maximum.accumulate(labels, axis=1), prepend=-1) > 0  # the first face of each class
+            pile = program.rules.piles.index(pool.point.to)
+            self._blocks.append(_Block(CARD, lowest.sum(axis=1), by_face[:, present][lowest], pile=pile))
         else:
-            self._blocks.append(_Block(DECISION, self._explored.shared.program.start.step + pool.point.stage, onward))
+            self._decides[states] = True
+            step = program.start.step + pool.point.stage
+            self._blocks.append(_Block(DECISION, np.full(len(states), pool.width), onward.ravel(), step=step))
+        return states

@@ -1,15 +1,23 @@
 """Whether any deal and any moves take too many cards, where bounds alone cannot say."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
+from operator import mul
 
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.amounts import common_step
 from banco.cards.deck import Deck
 from banco.errors import InputError
 from banco.kinds.table.general.automaton import CARD, ENDING, Automaton, build_automaton
 from banco.kinds.table.general.classes import Classes
-from banco.kinds.table.general.exploring import NOWHERE
+from banco.kinds.table.general.explorer import NOWHERE
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.language import terms as t
+from banco.kinds.table.language.ranges import worths
 from banco.kinds.table.position import Position
 from banco.kinds.table.rules import Choose, PayLine, Step, TableRules, Wager
 
@@ -30,7 +38,10 @@ def can_pass(rules: TableRules, piles: tuple[str, ...], limit: int) -> bool:
     # With a spare copy of each card, no hand is impossible just because it has the card that is one too many.
     spare = replace(rules.deck, counts=tuple(copies and copies + 1 for copies in rules.deck.counts))
     try:
-        return _reaches(build_automaton(Position.opening(game), spare, _SECONDS), rules.deck)
+        automaton = build_automaton(Position.opening(game), spare, _SECONDS, every_card=True)
+        if limit == rules.deck.size and _never_takes_all(automaton, rules):
+            return False
+        return _reaches(automaton, rules.deck, np.isfinite(_heaviest(automaton, [0] * len(spare.counts))))
     except TooLarge:
         feared = "the deck can run out" if limit == rules.deck.size else "a hand can pass the limit"
         cause = f"as far as can be told, {feared}: no condition keeps {' + '.join(piles)} within {limit:,} cards"
@@ -46,29 +57,66 @@ def _stopping(step: Step, within: t.Term) -> Step:
     return replace(step, repeat=t.And((within, step.repeat)), hidden=False)
 
 
-def _reaches(automaton: Automaton, deck: Deck) -> bool:
-    """A search in depth, with the real deck, among the states from which some cards could go past the limit."""
-    past = [ending[0][0] == _PAST for ending in automaton.endings]
-    if not any(past):
-        return False
-    first, onward = automaton.first.tolist(), automaton.onward.tolist()
-    for state in range(len(past), len(automaton.waits)):
-        past.append(any(past[after] for after in onward[first[state] : first[state + 1]] if after != NOWHERE))
-    finest = automaton.classes[automaton.sorting[automaton.root]]
-    whole_deck = tuple(Classes(deck, [finest.labels]).counts.tolist())
-    waiting = [(automaton.root, whole_deck)] if past[automaton.root] else []
+def _heaviest(automaton: Automaton, weights: Sequence[int]) -> NDArray[np.float64]:
+    """[state]: the most that the cards can weigh on a way from there past the limit; minus infinity without a way."""
+    faces = np.flatnonzero(automaton.deck.counts)
+    heaviest = np.full(automaton.labels.shape, -np.inf)  # [sorting, class]
+    np.maximum.at(heaviest, (np.arange(len(heaviest))[:, None], automaton.labels[:, faces]), np.array(weights)[faces])
+    most = np.full(len(automaton.waits) + 1, -np.inf)  # the last is for NOWHERE
+    most[[state for state, ending in enumerate(automaton.endings) if ending[0][0] == _PAST]] = 0
+    for state in range(len(automaton.endings), len(automaton.waits)):
+        after = most[automaton.onward[automaton.first[state] : automaton.first[state + 1]]]
+        if automaton.waits[state] == CARD:
+            after += heaviest[automaton.sorting[state], : len(after)]
+        most[state] = after.max()
+    return most
+
+
+def _never_takes_all(automaton: Automaton, rules: TableRules) -> bool:
+    """Whether, by some count, points or total, no way past the limit is worth as much as the whole deck.
+
+    Six blackjack hands are safe from one deck, since they stop long before its 340 pips.
+    """
+    deck, sums = rules.deck, (t.Count, t.Points, t.Total, t.Soft)
+    steps = t.readings(condition for step in rules.steps for condition in step.conditions)
+    for worth in {tuple(worths(reading, deck)) for reading in steps if isinstance(reading, sums)}:
+        unit = common_step([Fraction(1), *map(Fraction, worth)])
+        weights = [int(max(value, 0) / unit) for value in worth]
+        if _heaviest(automaton, weights)[automaton.root] < sum(map(mul, weights, deck.counts)):
+            return True
+    return False
+
+
+def _reaches(automaton: Automaton, deck: Deck, doomed: NDArray[np.bool_]) -> bool:
+    """A search in depth, with the real deck, among the `doomed` states."""
+
+    @cache
+    def classes(sorting: int) -> Classes:
+        return Classes(automaton.deck, [automaton.labels[sorting].tolist()])
+
+    def node(state: int, left: Iterable[tuple[int, int]]) -> tuple[int, tuple[int, ...]]:
+        """From pairs of a face and a number of cards, those that are left of each of the state's classes."""
+        own = classes(automaton.sorting[state])
+        counts = [0] * len(own)
+        for face, cards in left:
+            counts[own.labels[face]] += cards
+        return state, tuple(counts)
+
+    waiting = [node(automaton.root, enumerate(deck.counts))] if doomed[automaton.root] else []
     tried = set(waiting)
     while waiting:
-        state, left = waiting.pop()
-        if automaton.waits[state] == ENDING or (automaton.waits[state] == CARD and not any(left)):
+        state, counts = waiting.pop()
+        if automaton.waits[state] == ENDING or (automaton.waits[state] == CARD and not any(counts)):
             return True
         if len(tried) > _MOST_TRIES:
             raise TooLarge
-        following = [(after, left) for after in onward[first[state] : first[state + 1]]]
-        if automaton.waits[state] == CARD:
-            columns = automaton.classes[automaton.sorting[state]].of_face[finest.faces].tolist()
-            kinds = sorted((kind for kind, cards in enumerate(left) if cards), key=left.__getitem__)
-            following = [(following[columns[k]][0], (*left[:k], left[k] - 1, *left[k + 1 :])) for k in kinds]
-        waiting += (new := [node for node in following if node[0] != NOWHERE and past[node[0]] and node not in tried])
+        left = list(zip(classes(automaton.sorting[state]).faces.tolist(), counts, strict=True))
+        onward = automaton.onward[automaton.first[state] : automaton.first[state + 1]].tolist()
+        ways = [(after, left) for after in onward]
+        if automaton.waits[state] == CARD:  # the class with the most cards comes last, and so is tried first
+            kinds = sorted((kind for kind, cards in enumerate(counts) if cards), key=counts.__getitem__)
+            ways = [(onward[kind], [*left, (left[kind][0], -1)]) for kind in kinds]
+        following = (node(after, rest) for after, rest in ways if after != NOWHERE and doomed[after])
+        waiting += (new := [one for one in following if one not in tried])
         tried.update(new)
     return False

@@ -1,5 +1,7 @@
 """Rows of integers, numbered in the order in which they are first met. This is how equal states are merged."""
 
+from typing import Any
+
 import numpy as np
 from numba import uint64 as u64
 from numpy.typing import NDArray
@@ -33,6 +35,13 @@ class Numbering:
             rows, self.store = self.rows, np.empty((room, self.store.shape[1]), np.int64)
             self.slots = np.zeros(2 * room, np.int32)
             _number_all(rows, self.store, self.slots, 0, np.empty(len(rows), np.int64))
+
+
+def as_words(rows: NDArray[Any]) -> Numbers:
+    """Rows of a narrow type, packed to be numbered. `.view` with that type gives them back, and some zeros after."""
+    words = np.zeros((len(rows), -(-rows.shape[1] * rows.itemsize // 8)), np.int64)
+    words.view(rows.dtype)[:, : rows.shape[1]] = rows
+    return words
 
 
 @inlined

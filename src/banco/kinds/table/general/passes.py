@@ -17,14 +17,12 @@ from banco import progress
 from banco.amounts import common_step
 from banco.jit import inlined, kernel
 from banco.kinds.table.general.automaton import CARD, DECISION, ENDING
-from banco.kinds.table.general.exploring import NOWHERE
-from banco.kinds.table.general.graph import Graph, Nodes
+from banco.kinds.table.general.explorer import NOWHERE
+from banco.kinds.table.general.graph import Graph, Nodes, Small
 from banco.kinds.table.general.numbering import Numbers
 
 LIMB_BITS = 48
 _NODES_A_CHUNK = 2**16
-
-Small = NDArray[np.int16]
 
 
 class Passes:
@@ -107,8 +105,7 @@ def _chunks(label: str, nodes: Nodes) -> Iterator[Nodes]:
 def _one_card_less(graph: Graph, face: int) -> Small:
     automaton, cards = graph.automaton, graph.cards.copy()
     nodes = np.flatnonzero(automaton.waits[graph.states] == CARD)
-    columns = np.array([classes.of_face[face] for classes in automaton.classes])[automaton.sorting[graph.states[nodes]]]
-    edges = graph.first[nodes] + columns
+    edges = graph.first[nodes] + automaton.columns(graph.states[nodes], face)
     cards[edges] = np.maximum(cards[edges] - 1, 0)
     return cards
 

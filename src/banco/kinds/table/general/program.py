@@ -1,5 +1,6 @@
 """A game's steps in the order in which they are solved, and what a state must remember at each."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,6 +44,7 @@ class Memory:
 
     settled: tuple[Term, ...]
     running: tuple[t.Reading, ...]
+    needed_if: Mapping[t.Reading, Term]  # a settled test, for each running reading that can cease to matter
 
 
 class Program:
@@ -67,46 +69,78 @@ class Program:
         return [*early, *map(Reveal, sorted(rules.hidden)), *steps[first:]]
 
     @cached_property
-    def readings(self) -> list[t.Reading]:
-        return t.readings([*(term for stage in self.stages for term in stage.conditions), *self.lines])
+    def terms(self) -> list[Term]:
+        return list(t.walk(*(term for stage in self.stages for term in stage.conditions), *self.lines))
 
     def memory(self, index: int) -> Memory:
         """Of the states that are within this stage."""
         if index not in self._memories:
-            stages = self.stages[index:]
-            own = stages[0].conditions[1:] if isinstance(stages[0], Deal) else stages[0].conditions  # `if` is past
-            needed = [*own, *(term for stage in stages[1:] for term in stage.conditions), *self.lines]
+            own, *later = stages = self.stages[index:]
             moves = [move for stage in stages if isinstance(stage, Choose) for move in stage.moves]
-            piles, bets = {pile for s in stages for pile in s.piles}, {name for move in moves for name, _ in move.bets}
-            self._memories[index] = self._remember(needed, piles, bets)
+            piles = {pile for stage in stages for pile in stage.piles}
+            survey = _Survey(piles, {wager for move in moves for wager, _ in move.bets}, self.scales)
+            for term in (*(own.conditions[1:] if isinstance(own, Deal) else own.conditions), *self.lines):
+                survey.need(term)
+            for stage in later:
+                for term in stage.conditions:  # the first is its `if`
+                    survey.need(term, t.ALWAYS if term is stage.conditions[0] else stage.conditions[0])
+            self._memories[index] = survey.memory()
         return self._memories[index]
 
-    def _remember(self, needed: list[Term], piles: set[str], bets: set[str]) -> Memory:
-        """The largest parts of the needed terms that are settled, while these piles and bets can still change."""
-        changing: dict[Term, bool] = {}
-        has_cards: dict[Term, bool] = {}
 
-        def survey(term: Term) -> None:
-            if term not in changing:
-                parts = term.parts
-                for part in parts:
-                    survey(part)
-                own = bool(piles.intersection(term.piles)) if isinstance(term, t.Reading) else False
-                changing[term] = (
-                    own or (isinstance(term, t.Bet) and term.wager in bets) or any(map(changing.get, parts))
-                )
-                has_cards[term] = isinstance(term, t.Reading) or any(map(has_cards.get, parts))
+class _Survey:
+    """Finds the largest parts of some terms that are settled, while these piles and bets can still change."""
 
-        settled, running, seen = [], [], set()
-        while needed:
-            survey(term := needed.pop())
-            if term in seen or not has_cards[term]:
-                continue
-            seen.add(term)
-            if not changing[term] and self.scales.of(term).fits:
-                settled.append(term)
-            elif isinstance(term, t.Reading):
-                running.append(term)
+    def __init__(self, piles: set[str], bets: set[str], scales: Scales) -> None:
+        self._piles, self._bets, self._scales = piles, bets, scales
+        self._changing: dict[Term, bool] = {}
+        self._uses: dict[Term, list[tuple[Term | None, Term]]] = {}  # the term that it is part of, and when that asks
+        self._settled: list[Term] = []
+        self._running: list[t.Reading] = []
+        self._needed: dict[Term | None, Term] = {None: t.ALWAYS}
+
+    def need(self, term: Term, when: Term = t.ALWAYS, whole: Term | None = None) -> None:
+        new = term not in self._uses
+        self._uses.setdefault(term, []).append((whole, t.ALWAYS if self._changes(when) else when))
+        if not new:
+            return
+        if not self._changes(term) and self._scales.of(term).fits:
+            self._settled += [term] if t.readings([term]) else []
+        elif isinstance(term, t.Reading):
+            self._running.append(term)
+        else:
+            for part, asked in zip(term.parts, self._asked(term), strict=True):
+                self.need(part, asked, term)
+
+    def memory(self) -> Memory:
+        tests = {reading: test for reading in self._running if (test := self._needed_if(reading)) != t.ALWAYS}
+        return Memory(tuple(self._settled), tuple(self._running), tests)
+
+    def _changes(self, term: Term) -> bool:
+        if term not in self._changing:
+            if isinstance(term, t.Reading):
+                self._changing[term] = not self._piles.isdisjoint(term.piles)
             else:
-                needed += term.parts
-        return Memory(tuple(settled), tuple(running))
+                own = isinstance(term, t.Bet) and term.wager in self._bets
+                self._changing[term] = own or any(map(self._changes, term.parts))
+        return self._changing[term]
+
+    def _asked(self, term: Term) -> list[Term]:
+        """For each part, a test without which its value makes no difference to the term."""
+        if isinstance(term, t.Either):
+            return [t.ALWAYS, term.test, t.Not(term.test)]
+        settled = tuple(part for part in term.parts if not self._changes(part))
+        if settled and isinstance(term, t.And | t.Or):
+            return [t.And(settled) if isinstance(term, t.And) else t.Not(t.Or(settled))] * len(term.parts)
+        return [t.ALWAYS] * len(term.parts)
+
+    def _needed_if(self, term: Term | None) -> Term:
+        if term not in self._needed:
+            assert term is not None
+            ways = tuple(_both(self._needed_if(whole), when) for whole, when in self._uses[term])
+            self._needed[term] = t.ALWAYS if t.ALWAYS in ways else ways[0] if len(ways) == 1 else t.Or(ways)
+        return self._needed[term]
+
+
+def _both(one: Term, other: Term) -> Term:
+    return other if one == t.ALWAYS else one if other == t.ALWAYS else t.And((one, other))

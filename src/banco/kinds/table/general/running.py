@@ -5,10 +5,11 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from banco.cards.deck import Deck
 from banco.kinds.table.general.columns import Column, Scales
-from banco.kinds.table.general.numbering import Numbering, Numbers
+from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.language.ranges import worths
 from banco.ranking.picks import views
@@ -17,8 +18,6 @@ from banco.ranking.rating import Rater
 from banco.ranking.tiebreaks import key_span
 
 NO_CARD = -1  # fills the line of a hand that is not complete
-IMPOSSIBLE = -1  # the running value of a hand with more copies of a card than the deck has
-_UNRATED = np.iinfo(np.int64).min
 
 
 class Running(ABC):
@@ -26,7 +25,11 @@ class Running(ABC):
 
     @abstractmethod
     def add(self, values: Numbers, faces: Numbers) -> Numbers:
-        """The values after one more card. The two arrays are broadcast together."""
+        """The values after one more card."""
+
+    def kinds(self, values: Numbers, faces: Numbers) -> Numbers:
+        """The same number for faces that make no difference from these values on. The two are broadcast together."""
+        return self.add(np.zeros_like(values), faces)
 
     def read(self, term: t.Term, values: Numbers) -> Column:
         return values
@@ -101,7 +104,7 @@ class Raters:
         self._deck = deck
         self._raters: dict[tuple[Ranking, int], Rater] = {}
 
-    def rate(self, term: t.Term, hands: Numbers) -> Numbers:
+    def rate(self, term: t.Term, hands: NDArray[np.integer]) -> Numbers:
         """`term` is a `HandOf`, or the row of one."""
         hand = term.hand if isinstance(term, t.RowOf) else term
         assert isinstance(hand, t.HandOf)
@@ -113,35 +116,3 @@ class Raters:
             rater, some = self._raters[ranking, size], hands[sizes == size, -size:]
             values[sizes == size] = rater.strengths(some) if hand is term else -rater.outcomes(some).astype(np.int64)
         return values
-
-
-class NumberedHand(Running):
-    """The number of the cards so far, among all the sets of cards met. Faces of one label stand for each other."""
-
-    def __init__(self, labels: Numbers, deck: Deck, most: int, raters: Raters) -> None:
-        faces = np.flatnonzero(deck.counts)
-        self._standing_for = np.zeros(len(labels), np.int64)
-        self._standing_for[labels[faces]] = faces
-        self._labels, self._copies = labels, np.bincount(labels, deck.counts)
-        self._hands, self._raters = Numbering(max(most, 1)), raters
-        self._hands.numbers(np.full((1, max(most, 1)), NO_CARD))
-        self._rated: dict[t.Term, Numbers] = {}
-
-    def add(self, values: Numbers, faces: Numbers) -> Numbers:
-        """Here `values` is a column and `faces` a row."""
-        numbers, places = np.unique(values.ravel(), return_inverse=True)
-        labels = np.tile(self._labels[faces.ravel()], len(numbers))
-        hands, added = np.repeat(self._hands.rows[numbers], faces.size, axis=0), self._standing_for[labels]
-        possible = (hands == added[:, None]).sum(axis=1) < self._copies[labels]
-        hands[:, 0] = added
-        grown = np.full(len(hands), IMPOSSIBLE)
-        grown[possible] = self._hands.numbers(np.sort(hands[possible], axis=1))
-        return grown.reshape(len(numbers), -1)[places]
-
-    def read(self, term: t.Term, values: Numbers) -> Column:
-        rated = self._rated.get(term, values[:0])
-        if len(rated) < self._hands.count:
-            rated = self._rated[term] = np.append(rated, np.full(len(self._hands.store) - len(rated), _UNRATED))
-        if len(new := np.unique(values[rated[values] == _UNRATED])):
-            rated[new] = self._raters.rate(term, self._hands.rows[new])
-        return rated[values]

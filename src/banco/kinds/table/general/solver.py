@@ -6,7 +6,7 @@ from fractions import Fraction
 from banco.cards.deck import Deck
 from banco.errors import MOST_BYTES
 from banco.kinds.table.general.automaton import DECISION, build_automaton
-from banco.kinds.table.general.exploring import NOWHERE
+from banco.kinds.table.general.explorer import NOWHERE
 from banco.kinds.table.general.graph import build_graph
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.general.passes import Passes
@@ -54,7 +54,7 @@ class GeneralSolution(TableSolution):
                 assert isinstance(step, Choose)
                 column = [move.name for move in step.moves].index(moves.pop(0))
             else:
-                column = automaton.classes[automaton.sorting[state]].labels[faces.pop(0)]
+                column = int(automaton.columns(state, faces.pop(0)))
             node = int(graph.children[graph.first[node] + column])
         return node
 

@@ -1,6 +1,6 @@
 """Many rounds in progress, as columns: their money, and what they remember of their cards."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from banco.cards.deck import Deck
+from banco.kinds.table.general.classes import Classes
 from banco.kinds.table.general.columns import Column, Columns
 from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.general.program import Program, PutOff, Reveal, Stage
@@ -64,6 +66,11 @@ class Machinery:
     program: Program
     purses: Purses
     readers: Mapping[t.Reading, Running]
+
+    def classes(self, deck: Deck, readings: Iterable[t.Reading]) -> Classes:
+        """The cards that these readings tell apart, before any is dealt."""
+        faces, nothing = np.arange(len(deck.counts)), np.zeros(1, np.int64)
+        return Classes(deck, {tuple(self.readers[reading].kinds(nothing, faces).tolist()) for reading in readings})
 
     def ending(self, row: list[int]) -> Ending:
         """From a row of `States.endings`."""

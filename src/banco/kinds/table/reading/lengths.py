@@ -12,7 +12,9 @@ from banco.rules.schema import MOST_CARDS
 
 def check_lengths(rules: TableRules) -> None:
     """Refuse a game in which the deck can run out, or a hand can be too large. Bounds settle most games at once."""
-    if sum(most_cards(rules).values()) > rules.deck.size and _can_pass(rules, rules.piles, rules.deck.size):
+    rated = {pile for hand in t.readings(rules.conditions) if isinstance(hand, t.HandOf) for pile in hand.piles}
+    most = sum(min(cards, MOST_CARDS) if pile in rated else cards for pile, cards in most_cards(rules).items())
+    if most > rules.deck.size and _can_pass(rules, rules.piles, rules.deck.size):
         cause = f"the deck can run out: a round can take more than its {rules.deck.size:,} cards"
         raise InputError(cause, "Deal fewer, end each `while` and `again` sooner, or enlarge the deck.", "steps")
     for piles in doubtful_hands(rules):

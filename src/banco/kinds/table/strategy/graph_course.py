@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from banco import progress
 from banco.kinds.table.general.automaton import DECISION
 from banco.kinds.table.general.classes import Classes
-from banco.kinds.table.general.exploring import NOWHERE
+from banco.kinds.table.general.explorer import NOWHERE
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.general.numbering import Numbering, Numbers
 from banco.kinds.table.general.running import told_apart

@@ -1,0 +1,61 @@
+"""How large a game will turn out, told from some thousands of rounds that are played at random.
+
+The fewer of them meet in one situation, the more situations there must be. That errs on the small side.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from banco.cards.deck import Deck
+from banco.kinds.table.general.classes import Classes
+from banco.kinds.table.general.numbering import Numbers
+
+MOST_STOPS = 100  # cards and moves through which the rounds are followed
+
+
+class Scouts:
+    """The rounds' decks. They are always dealt alike, so a game is always judged alike."""
+
+    def __init__(self, deck: Deck, classes: Classes, rounds: int) -> None:
+        self._dice, self.faces = np.random.default_rng(0), classes.faces
+        self._counts = np.bincount(classes.of_face, deck.counts).astype(np.int16)
+        self._gone = np.zeros((rounds, len(classes)), np.int16)
+
+    def pick(self, weights: NDArray[Any]) -> Numbers:
+        """For each line, a column, with chances in proportion to the weights."""
+        sums = weights.cumsum(axis=1, dtype=np.int32)
+        return np.asarray((sums > self._dice.integers(sums[:, -1:])).argmax(axis=1))
+
+    def deal(self, rounds: Numbers) -> Numbers:
+        """A face for each. As in Pólya's urn, a card draws its like, which spreads rounds evenly over the sets."""
+        gone = self._gone[rounds]
+        kinds = self.pick(np.where(gone < self._counts, gone + 1, 0))
+        self._gone[rounds, kinds] += 1
+        return self.faces[kinds]
+
+    def cards_gone(self, rounds: Numbers, labels: NDArray[np.integer]) -> Numbers:
+        """A hash of the cards that each has taken, where `labels[round]` says which of `faces` are alike."""
+        return np.einsum("ij,ij->i", mixed(labels), self._gone[rounds])  # type: ignore[no-any-return]
+
+
+def mixed(numbers: NDArray[np.integer]) -> Numbers:
+    """Scrambled, so that sums of different numbers differ."""
+    spread = (numbers.astype(np.int64) + 1) * 0x1E3779B97F4A7C15
+    return (spread ^ spread >> 29) * 0x56E8FEB86659FD93
+
+
+def situations(met: Numbers, groups: NDArray[np.integer] | None = None) -> int:
+    """How many there are, from those that the rounds `met`. This is Chao's lower bound.
+
+    A few common situations would hide many rare ones, so it is also taken within `groups`, which never share one.
+    """
+    _, first, times = np.unique(met, return_index=True, return_counts=True)
+
+    def unmet(group: NDArray[np.integer]) -> int:
+        once, twice = (np.bincount(group, times == often) for often in (1, 2))
+        return int((once * (once - 1) / (2 * twice + 2)).sum())
+
+    together = unmet(np.zeros_like(first))
+    return len(times) + (together if groups is None else max(together, unmet(groups[first])))
