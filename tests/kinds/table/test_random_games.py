@@ -13,7 +13,7 @@ import table_twin as twin
 from table_games import random_game
 
 import banco
-from banco.counting.shoes import SPARE, Divisor, Shoes
+from banco.counting.shoes import SPARE, Shoes
 from banco.kinds import kind_of
 from banco.kinds.table.dealing.columnwise import ColumnDealer
 from banco.kinds.table.dealing.shoes import ColumnPlayer
@@ -169,7 +169,7 @@ def test_rounds_from_a_shoe_are_the_plain_ones(seed):
     for fast in (kind_of(game).counting().player(), ColumnPlayer(rules, Solutions(rules).policy(rules))):
         cards = np.array([[fast.codes[face] for face in order] + [0] * SPARE for order in orders], np.uint16)
         nets, ends = np.zeros((len(orders), cut), np.int64), np.zeros((len(orders), cut), np.int32)
-        fast.play(Shoes(cards, ends.copy(), nets, ends, game.deck.size, cut, Divisor(1, 0, 1)))
+        fast.play(Shoes(cards, ends.copy(), nets, ends, game.deck.size, cut, np.ones(1)))
         for shoe, order in enumerate(orders):
             top = nth = 0
             while top < cut:
