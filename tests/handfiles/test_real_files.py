@@ -176,6 +176,22 @@ def test_numbered_hands_keep_their_seats_though_one_has_a_single_card(write, hea
     assert deals("blackjack", write("d.csv", f"{header}\nT 9,K\n")) == ["K | T 9"]
 
 
+@pytest.mark.parametrize(
+    ("content", "cards"),
+    [
+        ("id,card1,card2\n0,1,2\n1,9,7\n", ["A 2", "9 7"]),
+        (",card1,card2\n0,1,2\n1,9,7\n", ["A 2", "9 7"]),
+        ("name,card1,card2\nDavid,1,2\nBo,9,7\n", ["A 2", "9 7"]),
+        ("card1,card2\n2,6,4\n3,7,9\n", ["2 6 4", "3 7 9"]),
+        ("5,T 6\n9,A 7\n", ["5 T 6", "9 A 7"]),
+        ("K,1\n9,7\n", ["K A", "9 7"]),
+        ("name,what\nAnn,HK\nBo,SQ\n", ["Kh Qs"]),
+    ],
+)
+def test_cards_that_look_like_a_header_or_a_counter_are_kept(write, content, cards):
+    assert hands("blackjack", write("h.csv", content)) == cards
+
+
 def test_a_column_that_is_empty_at_first_is_still_read(write):
     path = write("h.csv", "player1,player2,player3,dealer1,dealer2\n" + "T,9,,T,7\n" * 60 + "T,9,2,T,7\n")
     assert deals("blackjack", path)[-1] == "T 7 | T 9 2"
@@ -193,6 +209,7 @@ TWO_OWNERS = [
     "north_card1,north_card2,south_card1,south_card2\nT,7,T,9\n",
     "card1,card2,card1.1,card2.1\nT,7,T,9\n",
     "Player,,Dealer,\ncard1,card2,card1,card2\nT,9,T,7\n",
+    ",Player,,Dealer,\nNr,1,2,1,2\n1,T,9,T,7\n",
     "Player,,Dealer,\n10,9,10,7\n",
     *(
         f"{player},{bank}\nT 9,T 7\n"

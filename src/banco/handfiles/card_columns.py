@@ -44,7 +44,8 @@ def without_header(columns: Columns, parser: HandParser) -> Columns:
     first, *rest = columns
     hands = [sum(row, ()) for row in zip(*(c.cards for c in rest if not c.numeric or c.mostly_cards), strict=True)]
     numbers = [cell or "0" for cell in first.cells]
-    if rest and first.numeric and counts_lines(numbers, hands, parser, set_apart=rest[0].several):
+    set_apart = len(rest) >= parser.players and rest[0].several
+    if rest and first.numeric and counts_lines(numbers, hands, parser, set_apart=set_apart):
         columns = rest
     suited = [column for column in columns if column.suited]
     whole_hands = len(suited) > 1 or any(column.several for column in suited)
@@ -56,16 +57,16 @@ def counts_lines(numbers: Sequence[str], hands: Sequence[Hand], parser: HandPars
 
     They are `set_apart` if they are written unlike the cards, as in `(1) T 6` or `1,T 6`.
     """
-    if not all(hands) or not all(number.isdecimal() and len(number) < 10 for number in numbers):
+    if not all(hands) or not is_rising(numbers):
         return False
     steps = {second - first for first, second in pairwise(map(int, numbers))}
     bare_ranks = {card.rank for hand in hands for card in hand if not card.suit}
-    whole_hands = min(map(len, hands)) > 1
-    if steps and min(steps) > 0 and (set_apart or not bare_ranks) and (whole_hands or steps == {1}):
+    could_be_cards = all(map(parser.count, numbers))
+    if steps and not bare_ranks and (steps == {1} or numbers[0] == "1" or not could_be_cards):
         return True
-    if int(numbers[0]) > 1 or not steps <= {1}:
+    if int(numbers[0]) > 1 or not (set_apart or steps <= {1}):
         return False
-    if set_apart or not parser.count(numbers[0]) or not parser.count(numbers[-1]):
+    if set_apart or not could_be_cards:
         return True
     remedy = "Write 1) for a line's number and A for an ace, or give a table a header."
     if len(numbers) > 2 or (steps and "A" in bare_ranks):
@@ -73,3 +74,8 @@ def counts_lines(numbers: Sequence[str], hands: Sequence[Hand], parser: HandPars
     if steps:
         log.warning("the 1 and 2 that begin the lines are read as cards\n%s", remedy)
     return False
+
+
+def is_rising(numbers: Sequence[str]) -> bool:
+    whole = all(number.isdecimal() and len(number) < 10 for number in numbers)
+    return whole and all(first < second for first, second in pairwise(map(int, numbers)))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from banco.cards.parsing import is_blank
 from banco.cards.vocabulary import SUIT_WORDS, phrase
 from banco.handfiles.parser import HandParser
-from banco.handfiles.titles import key, read_titles
+from banco.handfiles.titles import key, read_titles, sides_named
 
 Cells = Sequence[str]
 
@@ -27,7 +27,7 @@ _TOTALS = {
 def first_hand(rows: Sequence[Cells], parser: HandParser) -> int:
     """The index of the first row of hands, faulty or not. The row before it is the header, and any others titles."""
     start = next((index for index, row in enumerate(rows) if any(map(parser.count, row))), len(rows))
-    if start < len(rows) and _only_looks_like_cards(rows[start], [*rows, []][start + 1], parser):
+    if start < len(rows) and _only_looks_like_cards(rows, start, parser):
         return start + 1
     if not any(names_cards(row, parser) for row in rows[:start]) and (after := _after_titles(rows, parser)):
         return after
@@ -69,45 +69,51 @@ def _has_listed_columns(row: Cells, parser: HandParser) -> bool:
     return bool(parser.columns) and set(map(key, parser.columns.split(","))) <= set(map(key, row))
 
 
-def _only_looks_like_cards(row: Cells, below: Cells, parser: HandParser) -> bool:
+def _only_looks_like_cards(rows: Sequence[Cells], index: int, parser: HandParser) -> bool:
     """Whether a row is a header, though some of its titles could be cards."""
-    if _has_listed_columns(row, parser) or _numbers_columns(row, parser) or _counts_columns(row, below, parser):
+    above, row, below = [[], *rows, []][index : index + 3]
+    if _has_listed_columns(row, parser) or _numbers_columns(row, parser):
         return True
-    cards = [cell.strip().casefold() for cell in row if parser.count(cell)]
-    words = [cell for cell in row if cell.strip() and not parser.count(cell)]
-    if len(cards) == 1 and _ALSO_WORDS.fullmatch(cards[0]) and cards[0][0] != "a":  # `dt,hand`
-        return bool(words) and not _misspelt(words)
-    has_suits = any(card.suit for cell in row for card in parser.cards_in(cell))
-    lettered = not has_suits and all(map(str.isalpha, cards)) and any(map(parser.count, below))
-    return lettered and len(words) > 1 and not _attempts_cards(words, parser) and _holds_no_words(below, parser)
-
-
-def _holds_no_words(row: Cells, parser: HandParser) -> bool:
-    return all(parser.count(cell) or not any(map(str.isalpha, cell)) for cell in row)
+    if names_cards(above, parser) and filled(above) >= filled(row[1:]):
+        return False  # the header is the row above, where an index may lack a title
+    return _counts_columns(row, below, parser) or _has_words_like_cards(row, below, parser)
 
 
 def _counts_columns(row: Cells, below: Cells, parser: HandParser) -> bool:
     """`0,1,2` as pandas writes it; or `1,2,3`, which takes a title beside it, or suits below it, to be no hand."""
     numbers = [cell.strip() for cell in row if cell.strip().isdecimal()]
     words = [cell for cell in row if cell.strip() and not cell.strip().isdecimal()]
-    if any(map(parser.count, words)):
+    if not numbers or any(map(parser.count, words)):
         return False
-    if numbers and numbers == [str(place) for place in range(len(numbers))]:
+    if numbers == [str(place) for place in range(len(numbers))]:
         return True
-    if len(numbers) < 2 or numbers != [str(place + 1) for place in range(len(numbers))]:
-        return False
-    if words:
-        return all(title.holds != "unknown" for title in read_titles(words))
+    from_one = [str(place + 1) for place in range(len(set(numbers)))]
+    if words:  # under two sides' names it counts twice
+        is_run = len(from_one) > 1 and numbers in (from_one, from_one + from_one)
+        return is_run and all(title.holds != "unknown" for title in read_titles(words))
     cards = [card for cell in below for card in parser.cards_in(cell)]
     has_index = not row[0].strip() and filled(below[:1]) > 0
-    return has_index or (bool(cards) and all(card.suit for card in cards))
+    return len(numbers) > 1 and numbers == from_one and (has_index or (bool(cards) and all(c.suit for c in cards)))
+
+
+def _has_words_like_cards(row: Cells, below: Cells, parser: HandParser) -> bool:
+    """`dt,hand`, whose first title is also the ten of diamonds, or `a,b,id`, whose first is an ace."""
+    cards = [cell.strip().casefold() for cell in row if parser.count(cell)]
+    words = [cell for cell in row if cell.strip() and not parser.count(cell)]
+    if len(cards) == 1 and _ALSO_WORDS.fullmatch(cards[0]) and cards[0][0] != "a":
+        over_a_card = any(parser.count(cell) and parser.count(under) for cell, under in zip(row, below, strict=False))
+        return names_cards(row, parser) or bool(words and (sides_named(cards[0]) or (below and not over_a_card)))
+    bare_ranks = all(map(str.isalpha, cards)) and not any(card.suit for cell in row for card in parser.cards_in(cell))
+    no_words_below = bool(below) and all(parser.count(cell) or not any(map(str.isalpha, cell)) for cell in below)
+    return bare_ranks and no_words_below and len(words) > 1 and not _attempts_cards(words, parser)
 
 
 def _numbers_columns(row: Cells, parser: HandParser) -> bool:
     """`c1,c2,c3` or `h1,h2,d1,d2`: each letter counts up from the start, as no hand does, since `c1` is no card."""
     numbers = defaultdict(list)
     for cell in row:
-        if found := _LETTER_AND_NUMBER.fullmatch(key(cell)):
+        found = _LETTER_AND_NUMBER.fullmatch(key(cell))
+        if found and (int(found[2]) > 1 or not parser.count(cell)):  # `K 1` is a king and an ace
             numbers[found[1]].append(int(found[2]))
         elif parser.count(cell):
             return False

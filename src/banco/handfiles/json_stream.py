@@ -38,8 +38,10 @@ def stream_items(texts: Iterator[str], path: str, by_line: bool) -> Iterator[Any
         else:
             waiting += len(piece)
             still_open += sum(map(piece.count, b"[{")) - sum(map(piece.count, b"]}"))
-        if waiting > 8 * LONGEST_LINE or still_open > _MOST_OPEN:
-            raise InputError("this is neither a card nor a hand" if still_open > _MOST_OPEN else TOO_LONG, SHAPE, place)
+        if still_open > _MOST_OPEN:
+            raise InputError("this is neither a card nor a hand", SHAPE, place)
+        if waiting > 8 * LONGEST_LINE:
+            raise InputError(TOO_LONG, f'{SHAPE} From pandas, save with orient="records".', place)
         yield from found
         found.clear()
         line += piece.count(b"\n")

@@ -82,7 +82,7 @@ def _of_a_deal(named: Columns, others: Columns, parser: HandParser) -> Columns:
         named = rest  # `hand1,hand2,upcard`
     if len(_by_owner(named, parser)) < 2 and not (shared and named):
         named = _completed(named, others, parser)
-    return _in_order(named) + shared
+    return _in_order(named + shared)
 
 
 def _are_two_hands(columns: Columns, parser: HandParser) -> bool:

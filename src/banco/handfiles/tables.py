@@ -8,6 +8,7 @@ from itertools import chain, islice, zip_longest
 from banco.cards.parsing import is_blank
 from banco.errors import InputError, at
 from banco.handfiles import uci
+from banco.handfiles.card_columns import is_rising
 from banco.handfiles.columns import Column, describe, find_column, whole_number
 from banco.handfiles.headers import Cells, filled, first_hand, names_cards
 from banco.handfiles.owners import Choice, choose
@@ -62,11 +63,11 @@ def find_head(rows: list[NumberedRow], parser: HandParser, unit: str = "line") -
 
 def _lacks_a_title(header: Cells, rows: Sequence[Cells]) -> bool:
     """R's `write.table` puts a number before each row, and nothing before the header."""
-    if len(header) < 2 or not all(len(row) == len(header) + 1 and row[0].isdecimal() and row[-1] for row in rows):
+    if len(header) < 2 or len(rows) < 2 or not all(len(row) == len(header) + 1 and row[-1] for row in rows):
         return False
-    numbers = [(len(row[0]), row[0]) for row in rows]
-    rising = numbers == sorted(set(numbers)) and (len(rows) > 1 or numbers == [(1, "1")])
-    return rising and read_titles(header)[0].number is not None
+    numbers = [row[0] for row in rows]
+    counts = is_rising(numbers) and (int(numbers[0]) <= 1 or int(numbers[-1]) > 10)  # as a run of cards seldom would
+    return counts and all(title.number is not None for title in read_titles(header)[:2])
 
 
 def _under_sides(above: Cells, header: Cells) -> Cells:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice, takewhile
 
 from banco.cards.parsing import is_blank
-from banco.handfiles.card_columns import counts_lines
+from banco.handfiles.card_columns import counts_lines, is_rising
 from banco.handfiles.headers import names_cards
 from banco.handfiles.pages import Page
 from banco.handfiles.parser import BAR, HandParser
@@ -14,7 +14,7 @@ from banco.handfiles.titles import BANK, PLAYER, read_titles, sides_named
 from banco.progress import log
 
 _LINES_SAMPLED = 50
-_SIGN_OF_ITS_OWN = re.compile(r" *[\t,;-] *[^\t,;\s-]+ [^\t,;-]+")
+_SIGN_OF_ITS_OWN = re.compile(r" *[\t,;-] *[^,;\s-]+ [^,;|\s-][^\t,;-]*")  # as after the 1 of `1 - T 6`
 _FIRST_NUMBER = re.compile(r"^[ \t]*[(\[]?(\d{1,9})(?: ?[)\]]|:)?(?=[\s,;|])", re.MULTILINE)
 _LAST_NUMBER = re.compile(r"[ \t,;(\[]([-+]?\d+(?:\.\d+)?)[ \t)\]]*$", re.MULTILINE)
 
@@ -49,28 +49,26 @@ def line_pages(pages: Iterator[Page], parser: HandParser, name: str) -> Iterator
 
 
 def _end_in_scores(lines: Sequence[str], parser: HandParser) -> bool:
-    """Whether each line is cards with suits and then a number, and the numbers cannot all be cards."""
+    """Whether each line is cards with suits and then a number. In just two lines that may still be a card."""
     scores = [found for found in map(_LAST_NUMBER.search, lines) if found]
-    if not 1 < len(scores) == len(lines) or all(parser.count(found[1]) for found in scores):
+    if not 1 < len(scores) == len(lines) or (len(lines) == 2 and all(parser.count(found[1]) for found in scores)):
         return False
     hands = [parser.cards_in(found.string[: found.start()]) for found in scores]
     return all(len(hand) > 1 and all(card.suit for card in hand) for hand in hands)
 
 
 def _begin_with_counter(lines: Sequence[str], parser: HandParser) -> bool:
-    numbers = [found for found in map(_FIRST_NUMBER.match, lines) if found]
-    if not lines or len(numbers) < len(lines):
+    starts = [found for found in map(_FIRST_NUMBER.match, lines) if found]
+    if not lines or len(starts) < len(lines):
         return False
-    hands = [parser.cards_in(found.string[found.end() :]) for found in numbers]
-    if all(line.startswith("[1] ") for line in lines):  # as R prints a vector
+    numbers, rests = [found[1] for found in starts], [found.string[found.end() :] for found in starts]
+    hands = [parser.cards_in(rest) for rest in rests]
+    marks = {found[0][-1] for found in starts}
+    marked = marks <= set(")]:") - set("".join(rests))  # as in `(1) T 6`, but not in `(3) (Q)`
+    printed_by_r = all(line.startswith("[1] ") for line in lines)
+    if marked and (printed_by_r or (len(lines) > 1 and is_rising(numbers) and min(map(len, hands)) > 1)):
         return True
-    return counts_lines([found[1] for found in numbers], hands, parser, set_apart=all(map(_is_set_apart, numbers)))
-
-
-def _is_set_apart(number: re.Match[str]) -> bool:
-    """`(1) T 6` is, and `1 - T 6`, where a sign follows the number that does not stand between the cards."""
-    mark, rest = number[0][-1], number.string[number.end() :]
-    return bool(_SIGN_OF_ITS_OWN.fullmatch(rest)) if mark.isdecimal() else mark not in rest
+    return counts_lines(numbers, hands, parser, set_apart=marked or all(map(_SIGN_OF_ITS_OWN.fullmatch, rests)))
 
 
 def _without(pattern: re.Pattern[str], pages: Iterator[Page]) -> Iterator[Page]:
