@@ -6,6 +6,7 @@ from harness import Figure, command, seconds
 import banco
 
 LARGE = ("--player", 10_000, "--bank", 10_000, "--rounds", 100_000)
+HUNDRED_PLAY = ("jacks-or-better", "--set", "plays=100")
 
 
 def by_hand(game, player, bank, rounds):
@@ -39,6 +40,8 @@ def run():
         ("Skat poker, 10,000 each, 100,000 rounds", ("skat-poker", *LARGE)),
         ("Pair Plus, 10,000 each, 100,000 rounds", ("pair-plus", *LARGE)),
         ("The bankroll for Jacks or Better with 1% cash back", ("jacks-or-better", *lifetime)),
+        ("100-play Jacks, 100 stakes, 1,000 rounds", HUNDRED_PLAY),
+        ("100-play Jacks, 1,000 stakes, 100,000 rounds", (*HUNDRED_PLAY, "--player", 1000, "--rounds", 100_000)),
     ):
         took, peak = min(command("risk", *arguments) for _ in range(2))
         yield Figure(what, took, "s", at_most=10, detail=f"whole command; {peak:.0f} MiB")

@@ -47,7 +47,10 @@ def played_shoes(shoe: CountedShoe, player: ShoePlayer, state: Words) -> Iterato
 
 @kernel
 def _shuffle(state: Words, pile: Packed, depth: int, cards: Codes, running: Running) -> None:
-    """Fisher and Yates's shuffle, for each line of `cards`: write its top `depth` cards, and go on with its count."""
+    """Shuffle `pile` once for each line of `cards`, as Fisher and Yates do, and write its top `depth` cards there.
+
+    That line of `running` goes on from its first entry with their tags. `state` is the generator's.
+    """
     left, unfair = np.empty(depth, np.uint32), np.empty(depth, np.uint32)
     for top in range(depth):
         left[top], unfair[top] = len(pile) - top, 2**32 % (len(pile) - top)
@@ -79,7 +82,10 @@ def _swap(pile: Packed, places: Words, cards: Codes, running: Running) -> None:
 
 @kernel
 def _draw(words: Words, left: Words, unfair: Words, places: Words) -> bool:
-    """Lemire's method: scale each word to the cards `left`. False if one is of the few that would favour some."""
+    """Lemire's method: scale each of the `words` to the cards `left`, and so fill `places` with the card to pick.
+
+    False if a word is one of the few, below `unfair`, that would favour some cards.
+    """
     short = u32(0)
     for top in range(len(places)):
         wide = u64(words[top]) * u64(left[top])

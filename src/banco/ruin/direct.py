@@ -96,6 +96,7 @@ def _spread(cells: Floats, after: Floats, start: int, shifts: Wholes, weights: F
 
 @summing_kernel
 def _total(cells: Floats) -> float:
+    """Unlike `cells.sum()`, this runs in vector registers."""
     total = 0.0
     for j in range(cells.size):
         total += cells[j]

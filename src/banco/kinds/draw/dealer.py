@@ -85,9 +85,10 @@ def _fair_lanes(cards: Cards, void: Outcomes) -> int:
 
 @kernel
 def _draw(hand: Cards, holds: Outcomes, stock: Cards) -> None:
-    """Turn `stock` into the final hands. Its cards count among those not dealt, so they step over the sorted `hand`.
+    """Turn `stock` [place, lane] into the final hands: the cards of `hand` where `holds` has a bit, and else its own.
 
-    With cards 0 and 2 dealt, the stock's 0, 1 and 2 are the deck's 1, 3 and 4.
+    The stock's cards count among those not dealt, so they step over the sorted `hand`. With cards 0 and 2 dealt, the
+    stock's 0, 1 and 2 are the deck's 1, 3 and 4.
     """
     for place in range(len(stock)):
         for dealt in range(len(hand)):
@@ -101,5 +102,6 @@ def _draw(hand: Cards, holds: Outcomes, stock: Cards) -> None:
 
 @kernel
 def _add_pays(outcomes: Outcomes, pays: Numbers, nets: Numbers) -> None:
+    """Add to each round's net what one more of its hands pays."""
     for lane in range(len(nets)):
         nets[lane] += pays[outcomes[lane]]

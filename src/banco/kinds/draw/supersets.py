@@ -125,7 +125,11 @@ def _size(ranking: Ranking) -> tuple[int, int]:
 
 @kernel
 def _classify_subsets(cards: Multisets, terms: Numbers, classes: Places, found: Places) -> None:
-    """`cards` is [place, hand]. A subset's number is that of the subset without its last card, plus one term."""
+    """Fill `found[mask, hand]` with the class of each subset of the sorted `cards` [place, hand].
+
+    It holds the subsets' numbers first. That of the mask 101 is that of 001, plus the term of a second card for the
+    card in the third place. `classes` then turns numbers into classes.
+    """
     sizes, term = np.zeros(len(found), np.int64), np.empty(cards.shape, np.int32)
     found[0] = 0
     for place in range(len(cards)):

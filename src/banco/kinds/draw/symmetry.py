@@ -7,6 +7,7 @@ one has these numbers in falling order. So Ac Kc 5d is standard, and stands for 
 from collections import Counter
 from collections.abc import Sequence
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint64 as u64
@@ -27,6 +28,14 @@ DIGIT = 12  # bits for one card in its suit's number: five fit in a word
 BATCH = 2**20  # hands tried between two steps of progress
 
 
+class Suits(NamedTuple):
+    """How a set of cards is read, suit by suit. Suits are numbered family by family, and a spare comes last."""
+
+    of_symbol: Numbers  # a symbol that swaps leave alone is of the spare suit
+    digits: Numbers  # [symbol]: its rank, from 1
+    follows: Flags  # [suit]: whether it can be swapped with the one before it
+
+
 class SuitSymmetry:
     """The swaps of suits that change neither the deck, the cards `held` nor any row."""
 
@@ -34,22 +43,18 @@ class SuitSymmetry:
         self._size, self._counts, self._held = ranking.cards, symbols.counts, symbols.count_each(held)
         width, families = len(ranking.deck.suits), suit_families(ranking, held)
         order = [suit for family in families for suit in family]
-        # Suits are numbered family by family. A suit *follows* if it can be swapped with the one before it.
-        self._follows = np.array([place > 0 for family in families for place in range(len(family))])
-        # Swaps leave alone the wild cards, and symbols of several faces, which hold whole families. They go to a spare.
+        follows = np.array([place > 0 for family in families for place in range(len(family))])
+        # Swaps leave alone the wild cards, and symbols of several faces, which hold whole families.
         alone = np.bincount(symbols.of_face[symbols.of_face >= 0]) == 1
-        self._suits = np.array(
-            [
-                order.index(face % width) if single and not ranking.deck.wild[face] else width
-                for face, single in zip(symbols.faces.tolist(), alone, strict=True)
-            ]
-        )
-        self._digits = symbols.faces.astype(np.int64) // width + 1
+        moving = alone & ~np.take(ranking.deck.wild, symbols.faces)
+        suits = np.where(moving, np.argsort(order)[symbols.faces % width], width)
+        digits = symbols.faces.astype(np.int64) // width + 1
+        self._suits = Suits(suits, digits, follows)
         # [suit, symbol]: what the symbol becomes when that suit is swapped with the one before it
         self._swaps = np.tile(np.arange(len(symbols.counts)), (width, 1))
-        for suit in np.flatnonzero(self._follows).tolist():
-            before, these = np.flatnonzero(self._suits == suit - 1), np.flatnonzero(self._suits == suit)
-            before, these = (some[np.argsort(self._digits[some])] for some in (before, these))
+        for suit in np.flatnonzero(follows).tolist():
+            before, these = np.flatnonzero(suits == suit - 1), np.flatnonzero(suits == suit)
+            before, these = (some[np.argsort(digits[some])] for some in (before, these))
             self._swaps[suit, before], self._swaps[suit, these] = these, before
 
     def deals(self) -> tuple[Multisets, Numbers]:
@@ -67,7 +72,7 @@ class SuitSymmetry:
         with progress.track("Listing the deals", len(tops)) as advance:
             for start in range(0, len(tops), step):
                 some = tops[start : start + step]
-                found = _complete(some, self._suits, self._digits, self._follows, ways, held, hands, weights)
+                found = _complete(some, self._suits, ways, held, hands, weights)
                 parts.append((hands[:found].copy(), weights[:found].copy()))
                 advance(len(some))
         return np.concatenate([part[0] for part in parts]), np.concatenate([part[1] for part in parts])
@@ -80,7 +85,7 @@ class SuitSymmetry:
             for start in range(0, len(sets), BATCH):
                 progress.check()
                 some = sets[start : start + BATCH]
-                _standardise(some, self._suits, self._digits, self._follows, self._swaps, terms, standard)
+                _standardise(some, self._suits, self._swaps, terms, standard)
         is_standard = standard == np.arange(len(standard), dtype=np.int32)
         return (np.cumsum(is_standard, dtype=np.int32) - 1).take(standard)
 
@@ -108,35 +113,32 @@ def _alike(ranking: Ranking, held: Sequence[int], first: int, second: int) -> bo
 
 
 @inlined
-def _read_suits(sets: Multisets, index: int, suits: Numbers, digits: Numbers, read: Numbers) -> None:
-    """`read[suit]` gets the cards of that suit as one number, with the lowest card as its first digit."""
+def _read_suits(sets: Multisets, index: int, suits: Suits, read: Numbers) -> None:
+    """`read[suit]` gets that suit's cards of `sets[index]` as one number. In base 10, the ranks 2, 5 and 7 are 257."""
     for suit in range(len(read)):
         read[suit] = 0
     for place in range(sets.shape[1]):
         symbol = u64(sets[index, place])
-        read[u64(suits[symbol])] = read[u64(suits[symbol])] << DIGIT | digits[symbol]
+        suit = u64(suits.of_symbol[symbol])
+        read[suit] = read[suit] << DIGIT | suits.digits[symbol]
 
 
 @kernel
-def _complete(
-    tops: Multisets,
-    suits: Numbers,
-    digits: Numbers,
-    follows: Flags,
-    ways: Numbers,
-    held: Numbers,
-    hands: Multisets,
-    weights: Numbers,
-) -> int:
+def _complete(tops: Multisets, suits: Suits, ways: Numbers, held: Numbers, hands: Multisets, weights: Numbers) -> int:
     """Put a lowest card before each of `tops`, in every way that makes a standard hand. Returns how many there are.
 
-    `ways[symbol, n]` are the ways to have n cards of a symbol, and `held[symbol]` is the least that a hand must have.
+    They go into `hands`, and the deals that each stands for into `weights`. `ways[symbol, n]` are the ways to have
+    n cards of a symbol, and `held[symbol]` is the least that a hand must have.
+
+    The new card becomes its suit's first digit. If, in base 10, clubs read 57 and diamonds 8, a diamond up to the 4
+    keeps them in order, since 48 is below 57. So each suit takes the digits from its `least` to its `most`.
     """
+    of_symbol, digits, follows = suits
     size, spare, found, all_held = hands.shape[1], len(follows), 0, held.sum()
     read, shifts = np.zeros(spare + 1, np.int64), np.zeros(spare + 1, np.int64)
-    least, most = np.zeros(spare + 1, np.int64), np.zeros(spare + 1, np.int64)  # digit that each suit can take
+    least, most = np.zeros(spare + 1, np.int64), np.zeros(spare + 1, np.int64)
     for top in range(len(tops)):
-        _read_suits(tops, top, suits, digits, read)
+        _read_suits(tops, top, suits, read)
         rises, risen = 0, 0
         for suit in range(1, spare):
             if follows[suit] & (read[suit] > read[suit - 1]):
@@ -146,13 +148,13 @@ def _complete(
         for suit in range(spare + 1):
             shifts[suit], least[suit], most[suit] = 0, 0, 2**DIGIT if not rises or suit == risen - 1 else 0
         for place in range(size - 1):
-            shifts[u64(suits[u64(tops[top, place])])] += DIGIT
+            shifts[u64(of_symbol[u64(tops[top, place])])] += DIGIT
         for suit in range(1, spare):
             if follows[suit]:
                 most[suit] = min(most[suit], (read[suit - 1] - read[suit]) >> shifts[suit])
                 least[suit - 1] = -((read[suit - 1] - read[suit]) >> shifts[suit - 1])
-        for lowest in range(tops[top, 0] if size > 1 else len(suits) - 1, -1, -1):
-            own, digit = u64(suits[u64(lowest)]), digits[u64(lowest)]
+        for lowest in range(tops[top, 0] if size > 1 else len(digits) - 1, -1, -1):
+            own, digit = u64(of_symbol[u64(lowest)]), digits[u64(lowest)]
             if (digit < least[own]) | (digit > most[own]):
                 continue
             hands[u64(found), 0] = lowest
@@ -191,14 +193,15 @@ def _copies(hands: Multisets, index: int, ways: Numbers, held: Numbers, all_held
 
 
 @kernel
-def _standardise(
-    sets: Multisets, suits: Numbers, digits: Numbers, follows: Flags, swaps: Numbers, terms: Numbers, standard: Places
-) -> None:
-    """`standard[number of a set]` gets the number of its standard form, which a bubble sort of the suits finds."""
-    size = sets.shape[1]
+def _standardise(sets: Multisets, suits: Suits, swaps: Numbers, terms: Numbers, standard: Places) -> None:
+    """`standard[number of a set]` gets the number of its standard form, which a bubble sort of the suits finds.
+
+    `swaps[suit]` renames the symbols for one swap. A set's number is the sum of `terms[place, symbol]`, once sorted.
+    """
+    size, follows = sets.shape[1], suits.follows
     read, cards = np.zeros(len(follows) + 1, np.int64), np.zeros(size, np.int64)
     for index in range(len(sets)):
-        _read_suits(sets, index, suits, digits, read)
+        _read_suits(sets, index, suits, read)
         number = sorted_number = 0
         for place in range(size):
             cards[place] = sets[index, place]

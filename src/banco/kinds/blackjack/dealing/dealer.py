@@ -68,7 +68,10 @@ class ShoeDealer(Dealer):
 
 @borrowing_kernel
 def _pick(pile: Cards, top: int, size: int, word: int) -> int:
-    """One step of Fisher and Yates's shuffle, by Lemire's multiply-and-reject. Returns the new top, if accepted."""
+    """One step of Fisher and Yates's shuffle: a random `word` picks the card for `top` from the `size` - `top` left.
+
+    Returns the next place, or the same one if the word would favour some cards (Lemire's multiply-and-reject).
+    """
     left = size - top
     wide = u64(word) * left
     if u64(u32(wide)) < left and u64(u32(wide)) < u64(2**32) % left:

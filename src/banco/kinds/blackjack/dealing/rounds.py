@@ -42,7 +42,7 @@ def play_round(tables: Transitions, cards: Cards, top: int, counted: Counted | N
 
 @borrowing_kernel
 def _split(tables: Transitions, cards: Cards, top: int, counted: Counted | None) -> tuple[int, int]:
-    """The first four cards of the round lie just before `top`."""
+    """As `play_round`, for a pair that is split. The first four cards of the round lie just before `top`."""
     first, second, up, hole = cards[top - u64(4)], cards[top - u64(3)], cards[top - u64(2)], cards[top - u64(1)]
     # Two queues in whole numbers: the first cards of the hands still to play, 8 bits each, and the ends, 16 bits each.
     waiting, ends = u64(first) | u64(second) << u64(8), u64(0)
