@@ -4,10 +4,10 @@ The names in `__all__` are public, and keep working in every later release. All 
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 __version__ = "1.1.0"
 
+TYPE_CHECKING = False  # as in `typing`, whose import would put off the moment from which Ctrl-C is caught
 if TYPE_CHECKING:
     from banco.api.advise import advise
     from banco.api.convert import convert, read_hand

@@ -19,6 +19,16 @@ ROWS = [
     {"name": "suited", "run": 2, "same": "suit"},
     {"name": "pair", "groups": [2]},
 ]
+# Ways to spell a test, from a plain test, a sign and a row or hand.
+ABOUT_THE_BANK = [
+    "{0}",
+    "{0}",
+    "{0} or count(b, ranks='A') * count(b, ranks='K') > 0",
+    "theirs {1} {2} and (high(b) > 1 or bet('play') > 1)",
+    "mine {1} (theirs if low(b) > 1 else hand('Ah Ks'))",
+    "max(theirs, hand('Kh Ks')) {1} mine",
+    "points(b) + count(p, suits='h') > 12 or theirs {1} {2}",
+]
 # The piles in the order dealt, where | is a decision and a capital is a hidden card. Then the two hands.
 FAMILIES = [
     ("pp BB | f | t |", "p + f + t", "b + f + t"),
@@ -66,7 +76,7 @@ def _game(dice, deals, mine, theirs):
         shown += [pile] if deal.islower() else []
     hands = ["mine", "theirs", "min(mine, theirs)"] if theirs else ["mine"]
     wagers = {"ante": {"stake": dice.choice([1, 2])}, "play": {}, "bonus": {"on": "ante"}}
-    wagers = {name: keys | {"lines": _lines(dice, hands, names)} for name, keys in wagers.items()}
+    wagers = {name: keys | {"lines": _lines(dice, hands, names, piles)} for name, keys in wagers.items()}
     if dice.random() < 0.6:
         test = _test(dice, piles, names)
         keys = dice.choice([{"side": True}, {}])
@@ -94,7 +104,7 @@ def _choice(dice, shown, names):
     return {"choose": moves} | ({"if": when} if when else {})
 
 
-def _lines(dice, hands, names):
+def _lines(dice, hands, names, piles):
     def bar():
         return dice.choice([f"'{dice.choice(names)}'", "hand('Ah Ks')", "hand('Kh Ks Ah')", "hand('Ah')"])
 
@@ -103,6 +113,7 @@ def _lines(dice, hands, names):
 
     tests = [f"{dice.choice(hands)} {sign()} {bar()}"]
     if "theirs" in hands:
+        tests[0] = dice.choice(ABOUT_THE_BANK if "b" in piles else ["{0}"]).format(tests[0], sign(), bar())
         tests += [dice.choice(["mine > theirs", "not theirs >= mine", "max(mine, theirs) != theirs"]), "mine == theirs"]
     lines = [{"name": f"line {number}", "if": test, "pays": dice.choice(PAYS)} for number, test in enumerate(tests)]
     by = {"by": dice.choice(hands), "pays": {name: dice.choice(PAYS) for name in names[:3]}}

@@ -14,10 +14,15 @@ from banco.kinds.table.reading.lengths import certain_cards
 
 def player(result):
     """A policy for `table_twin.endings`, from the words of the lines and the cells of the grids alone."""
-    charts = {chart.step - 1: chart for chart in result.chart}
+
+    def choices_up_to(rules, steps):
+        return sum(hasattr(step, "moves") for step in rules.steps[:steps])
+
+    charts = {choices_up_to(result.game.rules, chart.step): chart for chart in result.chart}
 
     def move(position):
-        chart, offered = charts[position.step], [move.name for move in position.offered]
+        chart = charts[choices_up_to(position.rules, position.step + 1)]
+        offered = [move.name for move in position.offered]
         if chart.grid:
             (low, one), (high, other) = sorted(divmod(face, len(position.rules.deck.suits)) for face in position.shown)
             row, column = (len(chart.ranks) - 1 - rank for rank in ((high, low) if one == other else (low, high)))

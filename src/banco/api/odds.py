@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from banco.amounts import Number
 from banco.api.known import known_cards, up_card
@@ -59,19 +58,34 @@ def _answer(question: Question, game: Game) -> Odds:
     return replace(kind_of(game).odds(question), holding=question.holding, seen=question.seen, up=question.up)
 
 
-def vary(game: GameLike, key: str, values: Iterable[object], **question: Any) -> Comparison:
+def vary(
+    game: GameLike,
+    key: str,
+    values: Iterable[object],
+    *,
+    holding: CardsLike | None = None,
+    seen: CardsLike | None = None,
+    matching: bool = False,
+    distribution: bool = False,
+    force: bool = False,
+    up: CardsLike | None = None,
+    wager: str | None = None,
+    break_even: str | None = None,
+    bet: Number | None = None,
+) -> Comparison:
     """The odds for each of several values of one key: `vary("poker", "cards", [5, 6, 7])`.
 
-    It takes the keyword arguments of `odds`.
+    The keyword arguments are those of `odds`.
     """
-    game, values = with_bet(game, question.pop("bet", None)), tuple(values)
+    game, values = with_bet(game, bet), tuple(values)
     if not values:
         raise InputError("there are no values to compare", "Write it like deck.copies=1,2,6.", "vary")
     variants = [load_game(game, {key: value}) for value in values]
+    ask = partial(odds, holding=holding, seen=seen, matching=matching, distribution=distribution, force=force)
     results = []
     for value, variant in zip(values, variants, strict=True):
         with at(f"{key}={value}"):
-            results.append(odds(variant, **question))
+            results.append(ask(variant, up=up, wager=wager, break_even=break_even))
     return Comparison(key, values, tuple(results))
 
 

@@ -1,16 +1,12 @@
 """A game cut down to some of its wagers, which is often far smaller to solve."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
-from fractions import Fraction
 
-from banco.kinds.table.language.plain import Evaluator
-from banco.kinds.table.language.terms import ALWAYS, Term, bets_read, piles_read
+from banco.kinds.table.fixing import with_fixed_deals
+from banco.kinds.table.language.terms import bets_read, piles_read
 from banco.kinds.table.position import UNSEEN, Position
-from banco.kinds.table.reading.lengths import certain_cards, doubtful_hands, most_cards
 from banco.kinds.table.rules import Choose, Step, TableRules, Wager
-
-_MOST_BETS = 1000  # ways that the money can lie, past which no `if` is looked into
 
 
 def main_wagers(rules: TableRules) -> list[Wager]:
@@ -21,7 +17,7 @@ def main_game(rules: TableRules) -> TableRules:
     """All that best play depends on."""
     wagers = tuple(main_wagers(rules))
     steps = _needed(rules, wagers, rules.steps[: rules.last_choice + 1])
-    return with_fixed_deals(replace(rules, steps=steps, wagers=wagers, alone=""))
+    return _fixed(replace(rules, steps=steps, wagers=wagers, alone=""))
 
 
 def placed_game(rules: TableRules) -> TableRules:
@@ -40,37 +36,13 @@ def cut_down(rules: TableRules, wagers: Collection[Wager]) -> TableRules:
         names |= {wager.name for wager in main_wagers(rules)}
         steps = _needed(rules, list(map(rules.wager, names)), rules.steps[: rules.last_choice + 1])
     kept = tuple(wager for wager in rules.wagers if wager.name in names)
-    return with_fixed_deals(replace(rules, steps=steps, wagers=kept, alone=rules.alone if rules.alone in names else ""))
+    return _fixed(replace(rules, steps=steps, wagers=kept, alone=rules.alone if rules.alone in names else ""))
 
 
-def with_fixed_deals(rules: TableRules) -> TableRules:
-    """Without the `if` of deals such as "the turn comes if bet('call') > 0", which only a fold passes over.
-
-    After a fold those cards change nothing, once the side wagers have theirs. Fixed deals are quicker to solve.
-    """
+def _fixed(rules: TableRules) -> TableRules:
     for_sides = _needed(rules, [wager for wager in rules.wagers if wager.side])
-    watched = max((index for index, step in enumerate(rules.steps) if step in for_sides), default=-1)
-    steps, in_play = list(rules.steps), [{wager.name: wager.stake for wager in rules.wagers}]
-    for index, step in enumerate(rules.steps):
-        if len(in_play) > _MOST_BETS or (isinstance(step, Choose) and any(move.again for move in step.moves)):
-            break
-        if isinstance(step, Choose):
-            moved = [move.placed_on(bets) for bets in in_play for move in step.moves if not move.fold]
-            in_play = moved + [bets for bets in in_play if not _surely(step.when, rules, bets)]
-        elif index > watched and all(_surely(step.when, rules, bets) for bets in in_play):
-            steps[index] = replace(step, when=ALWAYS)
-    fixed = replace(rules, steps=tuple(steps))
-    return fixed if fixed.steps != rules.steps and _is_short(fixed) else rules
-
-
-def _surely(test: Term, rules: TableRules, bets: Mapping[str, Fraction]) -> bool:
-    return not piles_read([test]) and Evaluator(rules.deck, {}, bets)(test)
-
-
-def _is_short(rules: TableRules) -> bool:
-    """Whether all deals are fixed, and fit the deck and the limit on hands."""
-    cards = certain_cards(rules, rules.piles)
-    return cards == sum(most_cards(rules).values()) <= rules.deck.size and not doubtful_hands(rules)
+    watched = max((number for number, step in enumerate(rules.steps, 1) if step in for_sides), default=0)
+    return with_fixed_deals(rules, watched)
 
 
 def carried_over(position: Position, part: TableRules) -> tuple[Position, list[int]]:

@@ -9,7 +9,7 @@ import pytest
 from poker_games import FAMILIES, random_poker_game
 
 import banco
-from banco.counting.shoes import SPARE, Divisor, Shoes
+from banco.counting.shoes import SPARE, Shoes
 from banco.kinds.table.parts import carried_over, cut_down, main_game
 from banco.kinds.table.poker import fast
 from banco.kinds.table.poker.code_book import CodeBook
@@ -58,7 +58,7 @@ def test_a_counted_shoe_may_deal_a_hand_of_twins():
     player, twins = fast.player(rules, None), [game.deck.pile()[-1]] * 3
     cards = np.array([[player.codes[face] for face in twins] + [0] * SPARE], np.uint16)
     nets, ends = np.zeros((1, 1), np.int64), np.zeros((1, 1), np.int32)
-    player.play(Shoes(cards, ends.copy(), nets, ends, game.deck.size, 1, Divisor(1, 0, 1)))
+    player.play(Shoes(cards, ends.copy(), nets, ends, game.deck.size, 1, np.ones(1)))
     assert nets[0, 0] * player.unit == 30
 
 

@@ -12,6 +12,9 @@ import banco
 from banco import progress
 from banco.kinds.table.general.solver import GeneralSolution
 from banco.kinds.table.poker import backward, fast, forward, layers, links, solution, sweep, workings
+from banco.kinds.table.poker.codes import Coder
+from banco.kinds.table.poker.shape import Shape
+from banco.kinds.table.poker.verdicts import verdicts
 from banco.kinds.table.poker.workings import Workings
 from banco.kinds.table.position import Position
 
@@ -83,6 +86,13 @@ def test_counts_past_64_bits():
         wagers.ante = { stake = 1, lines = [{ if = "hand(p + f) == hand(b + f)", pays = 2 }] }
     """)
     assert solved(game.rules).counts().nets == {2: math.comb(3000, 3) * math.comb(2997, 2) * math.comb(2995, 3)}
+
+
+def test_a_qualifier_has_two_verdicts_however_it_is_spelt():
+    spelt = "theirs >= 'pair' or count(up + down, ranks='A') * count(up + down, ranks='K') > 0"
+    shape = Shape(Position.opening(rules := banco.load_game("caribbean-stud", {"let.qualifies": spelt}).rules).unseen())
+    found = verdicts(rules, shape.duel, Coder(shape.duel.looks))
+    assert (len(found), set(found.tolist())) == (72, {0, 1})
 
 
 def jackpot_game(pays):

@@ -59,10 +59,10 @@ class Coder:
 
 
 def common_order(one: Look, other: Look) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """For each level of two hands, its place among the levels of both."""
+    """For each level of two hands, a number that is in the order of the strengths of both."""
     assert isinstance(one.gauge, HandGauge) and isinstance(other.gauge, HandGauge)
     ones, others = one.gauge.table.strengths, other.gauge.table.strengths
-    both = np.union1d(ones, others)
+    both = np.sort(np.concatenate([ones, others]), kind="stable")  # which merges them, as each ascends
     return np.searchsorted(both, ones).astype(np.int32), np.searchsorted(both, others).astype(np.int32)
 
 

@@ -1,7 +1,6 @@
 """How the rounds end, in every situation of the last layer."""
 
 from collections import Counter
-from collections.abc import Iterator
 from math import comb, prod
 from typing import Any
 
@@ -22,6 +21,7 @@ from banco.kinds.table.poker.limits import Budget, require
 from banco.kinds.table.poker.looks import Looks
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.sweep import ABOVE, BELOW, LEVEL, MOST_HANDS, SIDES, Cells, count_bank
+from banco.kinds.table.poker.verdicts import verdicts
 
 _TILE = 512  # situations whose cells stay in the first-level cache
 
@@ -31,7 +31,7 @@ Values = dict[Reading, Any]
 class Ends:
     """A situation has a *fact*, from its own cards, and counts the bank's hands in *cells*. The two settle a round.
 
-    A cell is a code of the bank's and a side. Without a duel, a situation's first cell holds 1.
+    A cell is a verdict on the bank's cards and a side. Without a duel, a situation's first cell holds 1.
     """
 
     def __init__(self, layers: Layers, budget: Budget) -> None:
@@ -42,7 +42,8 @@ class Ends:
         self._banks = Surveyor(looks, layers.alphabet, layer, bank, shape.bank_cards)
         self.deals = comb(layers.alphabet.deck.size - len(shape.cards), shape.bank_cards)  # of the bank's cards
         require(comb(layers.alphabet.deck.size, max(shape.bank_cards, layer.inner_cards)) < MOST_HANDS)
-        self._cell_shape = self._banks.coder.span, SIDES
+        self._verdicts = verdicts(shape.rules, shape.duel, self._banks.coder)
+        self._cell_shape = int(self._verdicts.max()) + 1, SIDES
         self._orders = list(common_order(shape.duel.mine, shape.duel.theirs)) if shape.duel else []
         self._type = np.promote_types(np.min_scalar_type(self.deals), np.uint16)
         subsets = sum(comb(shape.bank_cards, size) for size in range(layer.inner_cards + 1))
@@ -64,7 +65,7 @@ class Ends:
                 banks |= banks_examples
                 advance(block.situations.stop - block.situations.start)
         self._facts = NumberedFacts.renumbered(codes, own)
-        return [list(self._readings(example, banks)) for example in self._facts.examples]
+        return [self._readings(example, banks) for example in self._facts.examples]
 
     def values(self, nets: Numbers, span: slice) -> Numbers:
         """For each of these situations, the sum of `nets[fact, cell]` over the bank's hands."""
@@ -93,38 +94,38 @@ class Ends:
         banks = self._banks.survey(block)
         mine, theirs = self._orders[0].take(own.levels[duel.mine]), self._orders[1].take(banks.levels[duel.theirs])
         sizes = self._layer.inner_cards, self._shape.bank_cards
-        count_bank(block, sizes, mine, theirs, banks.codes, cells.reshape(*mine.shape, *self._cell_shape))
+        cells = cells.reshape(*mine.shape, *self._cell_shape)
+        count_bank(block, sizes, mine, theirs, self._verdicts.take(banks.codes), cells)
         return block, own.examples, banks.examples
 
-    def _readings(self, own: Example, banks: dict[int, Example]) -> Iterator[Values | None]:
+    def _readings(self, own: Example, banks: dict[int, Example]) -> list[Values | None]:
         values, duel = self._own.coder.values(own), self._shape.duel
         if duel is None:
-            yield from [values, None, None]
-            return
-        mine, theirs = duel.mine, duel.theirs
+            return [values, None, None]
+        mine, theirs, found = duel.mine, duel.theirs, dict[int, Values]()
         assert isinstance(mine.gauge, HandGauge) and isinstance(theirs.gauge, HandGauge)
         my_low, my_high = mine.gauge.band_around(own[self._shape.last_looks.each.index(mine)])
-        for code in range(self._banks.coder.span):
-            if code not in banks:
-                yield from [None] * SIDES
-                continue
-            low, high = theirs.gauge.band_around(banks[code][duel.looks.each.index(theirs)])
-            both = values | self._banks.coder.values(banks[code])
+        for code, example in banks.items():
+            low, high = theirs.gauge.band_around(example[duel.looks.each.index(theirs)])
+            both = values | self._banks.coder.values(example)
             # If any two hands from these bands stand so to one another, then these do.
             pairs = {BELOW: (my_high, low), LEVEL: (max(my_low, low),) * 2, ABOVE: (my_low, high)}
             possible = {BELOW: low < my_high, LEVEL: low <= my_high and my_low <= high, ABOVE: my_low < high}
             for side, (my_hand, their_hand) in pairs.items():
-                yield both | {mine.reading: my_hand, theirs.reading: their_hand} if possible[side] else None
+                if possible[side]:
+                    cell = int(self._verdicts[code]) * SIDES + side
+                    found[cell] = both | {mine.reading: my_hand, theirs.reading: their_hand}
+        return [found.get(cell) for cell in range(prod(self._cell_shape))]
 
 
 @kernel
 def _weigh(facts: NDArray[np.uint16], cells: Cells, nets: Numbers, values: Numbers) -> None:
     for first in range(0, len(facts), _TILE):
-        for code in range(cells.shape[1]):
+        for verdict in range(cells.shape[1]):
             for situation in range(u64(first), u64(min(first + _TILE, len(facts)))):
                 fact, value = facts[situation], 0
                 for side in range(SIDES):
-                    value += np.int64(cells[situation, code, side]) * nets[fact, code, side]
+                    value += np.int64(cells[situation, verdict, side]) * nets[fact, verdict, side]
                 values[situation] += value
 
 
@@ -132,8 +133,8 @@ def _weigh(facts: NDArray[np.uint16], cells: Cells, nets: Numbers, values: Numbe
 def _tally(facts: NDArray[np.uint16], cells: Cells, counts: Numbers, shift: int, mask: int, sums: Numbers) -> None:
     """Add the cells to `sums[fact]`, each situation's as often as these bits of its count say."""
     for first in range(0, len(facts), _TILE):
-        for code in range(cells.shape[1]):
+        for verdict in range(cells.shape[1]):
             for situation in range(u64(first), u64(min(first + _TILE, len(facts)))):
                 count, fact = counts[situation] >> shift & mask, facts[situation]
                 for side in range(SIDES):
-                    sums[fact, code, side] += count * np.int64(cells[situation, code, side])
+                    sums[fact, verdict, side] += count * np.int64(cells[situation, verdict, side])

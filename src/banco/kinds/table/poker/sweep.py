@@ -24,13 +24,13 @@ from banco.kinds.table.poker.alphabet import Symbols
 from banco.kinds.table.poker.layers import Block
 from banco.kinds.table.poker.orbits import Numbers
 
-Cells = NDArray[np.unsignedinteger[Any]]  # [situation, code of the bank's, side]
+Cells = NDArray[np.unsignedinteger[Any]]  # [situation, verdict, side]
 Floats = NDArray[np.float64]
 Strengths = NDArray[np.int32]
 
 MOST_HANDS = 2**40
 BELOW, LEVEL, ABOVE, SIDES = 0, 1, 2, 3  # where the bank's hand stands to the player's
-# An *event* is a strength, one of these, and a column. The first three add a bank's hand to that count of its code.
+# An *event* is a strength, one of these, and a column. The first three add a bank's hand to that count of its verdict.
 _ALL, _THROUGH, _UNDER, _ASK = 0, 1, 3, 2
 _COLUMN_BITS = 32
 _STEPS = 2**18  # of one line, in one call
@@ -52,15 +52,15 @@ class Work(NamedTuple):
 
     ways: Floats  # [place]: the real hands that an orbit stands for
     shares: Floats  # [place]: 1 over that, with the sign that inclusion and exclusion give it
-    table: Floats  # [place, code, count]
+    table: Floats  # [place, verdict, count]
 
 
 def count_bank(
-    block: Block, sizes: tuple[int, int], mine: Strengths, theirs: Strengths, codes: NDArray[np.uint16], cells: Cells
+    block: Block, sizes: tuple[int, int], mine: Strengths, theirs: Strengths, verdicts: NDArray[np.uint16], cells: Cells
 ) -> None:
     """Fill `cells[line, column]`. `sizes` are those of an inner hand and of the bank's.
 
-    `mine[line, column]` and `theirs[line, bank's column]` are strengths, and `codes` those of the bank's hands.
+    `mine[line, column]` and `theirs[line, bank's column]` are strengths, and `verdicts` are on the bank's hands.
     """
     orbits, events, left = block.orbits, _events(mine, theirs), block.orbits.left_beside(block.outers)
     firsts, terms = np.array(orbits.firsts), orbits.terms.astype(np.uint32)
@@ -73,7 +73,7 @@ def count_bank(
         for first in range(0, steps, _STEPS):
             progress.check()
             some = first, min(first + _STEPS, steps)
-            _sweep(hands, sizes, recipes, deals, left[lines], events[lines], codes[lines], some, work, cells[lines])
+            _sweep(hands, sizes, recipes, deals, left[lines], events[lines], verdicts[lines], some, work, cells[lines])
 
 
 def _events(mine: Strengths, theirs: Strengths) -> Numbers:
@@ -106,21 +106,21 @@ def _sweep(
     deals: int,
     left: Numbers,
     events: Numbers,
-    codes: NDArray[np.uint16],
+    verdicts: NDArray[np.uint16],
     steps: tuple[int, int],
     work: Work,
     cells: Cells,
 ) -> None:
     """Take these `steps` of each line: it has one for each bank's hand, to count them _ALL, and then its events.
 
-    `left[line, letter]` is the deck beside the outer hand. The last code is not counted in _ALL, since it has the rest
-    of the bank's `deals`.
+    `left[line, letter]` is the deck beside the outer hand. The last verdict is not counted in _ALL, since it has the
+    rest of the bank's `deals`.
     """
     letters, _, firsts, terms, places, _ = hands
     ways, shares, table = work
     mine, theirs = recipes
     my_first, their_first = u64(firsts[sizes[0]]), u64(firsts[sizes[1]])
-    last_code, width = table.shape[1] - 1, codes.shape[1]
+    last_verdict, width = table.shape[1] - 1, verdicts.shape[1]
     numbers, rows = np.zeros(len(mine) + len(theirs) + 1, np.uint32), np.zeros(len(mine) + 1, np.uint32)
     for line in range(len(left)):
         if steps[0] == 0:
@@ -133,30 +133,30 @@ def _sweep(
             if not weight:
                 continue
             if what != _ASK:
-                code, count = codes[line, column], u64(min(what, 2))
-                if what != _ALL or code != last_code:
-                    table[0, code, count] += weight
+                verdict, count = verdicts[line, column], u64(min(what, 2))
+                if what != _ALL or verdict != last_verdict:
+                    table[0, verdict, count] += weight
                     for at in range(len(theirs)):
                         number = numbers[theirs[at, 0]] + terms[theirs[at, 2], u16(letters[hand, theirs[at, 1]])]
                         numbers[at + 1] = number
-                        table[u32(places[number]), code, count] += weight
+                        table[u32(places[number]), verdict, count] += weight
                 continue
             for at in range(len(mine)):
                 number = numbers[mine[at, 0]] + terms[mine[at, 2], u16(letters[hand, mine[at, 1]])]
                 numbers[at + 1], rows[at + 1] = number, places[number]
             rest = float(deals)
-            for bank in range(last_code + 1):
+            for verdict in range(last_verdict + 1):
                 every = through = under = 0.0
                 for at in range(len(rows)):
                     row = rows[at]
-                    every += np.rint(table[row, bank, 0] * shares[row])
-                    through += np.rint(table[row, bank, 1] * shares[row])
-                    under += np.rint(table[row, bank, 2] * shares[row])
-                every = rest if bank == last_code else every
+                    every += np.rint(table[row, verdict, 0] * shares[row])
+                    through += np.rint(table[row, verdict, 1] * shares[row])
+                    under += np.rint(table[row, verdict, 2] * shares[row])
+                every = rest if verdict == last_verdict else every
                 rest -= every
-                cells[line, column, bank, BELOW] = np.int64(under)
-                cells[line, column, bank, LEVEL] = np.int64(through - under)
-                cells[line, column, bank, ABOVE] = np.int64(every - through)
+                cells[line, column, verdict, BELOW] = np.int64(under)
+                cells[line, column, verdict, LEVEL] = np.int64(through - under)
+                cells[line, column, verdict, ABOVE] = np.int64(every - through)
 
 
 @kernel

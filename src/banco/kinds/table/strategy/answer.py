@@ -51,7 +51,13 @@ def strategy(game: Game, solution: TableSolution, rules: TableRules, deck: Deck)
         if time.perf_counter() - began > WORTH_KEEPING:
             cache.write(name, msgspec.json.encode(found))
     ev, best = Fraction(*found.ev), Fraction(*found.best_ev)
-    return StepCharts(game, float(ev), float(best), ev, best, found.charts, found.legend)
+    in_file = dict(zip(_choice_numbers(rules), _choice_numbers(game.rules), strict=True))  # fixing deals may add steps
+    charts = tuple(replace(chart, step=in_file[chart.step]) for chart in found.charts)
+    return StepCharts(game, float(ev), float(best), ev, best, charts, found.legend)
+
+
+def _choice_numbers(rules: TableRules) -> list[int]:
+    return [number for number, step in enumerate(rules.steps, 1) if isinstance(step, Choose)]
 
 
 def _find(game: Game, solution: TableSolution, rules: TableRules) -> _Found:

@@ -1,0 +1,92 @@
+"""A game whose deals only look as if they varied, written with fixed ones, which are far quicker to solve.
+
+    { deal = 2, to = "board", if = "bet('call') > 0" }       only a fold passes over it
+    { deal = 1, to = "board", while = "count(board) < 5" }   every round has as many cards there
+    { move = "call", deal = 2, to = "board" }                and so does every other move but a fold
+
+After a fold such cards change nothing, once the side wagers have theirs.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from banco.kinds.table.language.plain import Evaluator
+from banco.kinds.table.language.terms import ALWAYS, Count, Term, readings
+from banco.kinds.table.reading.lengths import doubtful_hands
+from banco.kinds.table.rules import Choose, Deal, Step, TableRules
+
+_MOST_BETS = 1000  # ways that the money can lie
+
+
+class _Varies(Exception):
+    """The rounds do not all take the same cards."""
+
+
+def with_fixed_deals(rules: TableRules, watched: int) -> TableRules:
+    """The rules as they are, unless all deals can be fixed. Side wagers depend on the first `watched` steps."""
+    rounds = _Rounds(rules)
+    try:
+        steps = tuple(one for index, step in enumerate(rules.steps) for one in rounds.fix(step, index < watched))
+    except _Varies:
+        return rules
+    fixed = replace(rules, steps=steps)
+    return fixed if steps != rules.steps and rounds.cards <= rules.deck.size and not doubtful_hands(fixed) else rules
+
+
+class _Rounds:
+    """All rounds at once, step by step: how many cards each pile has, and every way that the money can lie."""
+
+    def __init__(self, rules: TableRules) -> None:
+        self._rules, self._sizes = rules, dict.fromkeys(rules.piles, 0)
+        self._playing = [{wager.name: wager.stake for wager in rules.wagers}]
+        self._folded = self._playing[:0]
+
+    @property
+    def cards(self) -> int:
+        return sum(self._sizes.values())
+
+    def fix(self, step: Step, watched: bool) -> Iterator[Step]:
+        if not watched:
+            self._folded = []
+        return self._choice(step, watched) if isinstance(step, Choose) else self._deal(step)
+
+    def _deal(self, step: Deal) -> Iterator[Step]:
+        if not self._holds(step.when) or not self._holds(step.repeat or ALWAYS):
+            raise _Varies
+        before = self._sizes[step.to]
+        self._sizes[step.to] += step.cards
+        while step.repeat and self._holds(step.repeat):
+            self._sizes[step.to] += step.cards
+        yield Deal(self._sizes[step.to] - before, step.to, hidden=step.hidden)
+
+    def _choice(self, step: Choose, watched: bool) -> Iterator[Step]:
+        choosing = [bets for bets in self._playing if self._truth(step.when, bets) is not False]
+        passing = [bets for bets in self._playing if self._truth(step.when, bets) is not True]
+        self._folded += [move.placed_on(bets) for bets in choosing for move in step.moves if move.fold]
+        moved = [move.placed_on(bets) for bets in choosing for move in step.moves if not move.fold]
+        self._playing = list({tuple(bets.values()): bets for bets in moved + passing}.values())
+        if len(self._playing) > _MOST_BETS:
+            raise _Varies
+        if not step.piles:
+            yield step
+            return
+        (to, *_), deals = step.piles, {(move.cards, move.to, move.again) for move in step.moves if not move.fold}
+        cards = max(move.cards for move in step.moves)
+        if deals != {(cards, to, False)} or len(step.piles) > 1 or passing or (watched and self._folded):
+            raise _Varies
+        yield replace(step, moves=tuple(replace(move, cards=0, to="") for move in step.moves))
+        yield from self._deal(Deal(cards, to, hidden=to in self._rules.hidden))
+
+    def _holds(self, test: Term) -> bool:
+        """In every round, or in none."""
+        found = {self._truth(test, bets) for bets in self._playing + self._folded}
+        if found not in ({True}, {False}) or self.cards > self._rules.deck.size:
+            raise _Varies
+        return found == {True}
+
+    def _truth(self, test: Term, bets: Mapping[str, Fraction]) -> bool | None:
+        """None if it reads more of the cards than how many there are."""
+        if any(reading != Count(reading.piles) for reading in readings([test])):
+            return None
+        return bool(Evaluator(self._rules.deck, {pile: [0] * size for pile, size in self._sizes.items()}, bets)(test))
