@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from banco import progress
 from banco.cores import side_by_side
@@ -13,6 +14,7 @@ from banco.kinds.table.general.numbering import Numbers
 from banco.kinds.table.language.terms import Reading
 from banco.kinds.table.poker.backward import NOT_OFFERED, Backward
 from banco.kinds.table.poker.forward import arrivals_at, merged
+from banco.kinds.table.poker.plan import CLOSED
 from banco.kinds.table.poker.shape import grouped
 from banco.kinds.table.poker.solution import PokerSolution
 from banco.kinds.table.strategy.course import MOST_SAMPLED, Course, Followed
@@ -36,7 +38,7 @@ class PokerCourse(Course):
     def __init__(self, solution: PokerSolution) -> None:
         self._workings = workings = solution.workings()
         self._backward, self._layers, self._plan = Backward(workings), workings.layers, workings.plan
-        self._best = self._backward.policy()
+        self._best = {**self._backward.policy(), **dict(self._forced_moves())}
         self._policy, alphabet = dict(self._best), self._layers.alphabet
         self._pack = Pack(solution.deck, alphabet.stands_for, alphabet.of_face)
         self._stops = {fork.step: stop for stop, fork in enumerate(self._plan.forks)}
@@ -86,6 +88,13 @@ class PokerCourse(Course):
         wrong = np.flatnonzero(losses)
         lost = losses[wrong].astype(object) @ deals[wrong].astype(object)
         return summed(entries, deals, len(guide.moves)), int(lost), len(situations)
+
+    def _forced_moves(self) -> Iterator[tuple[tuple[int, int], NDArray[np.uint8]]]:
+        """The solver notes no move where there is never a choice, but a list must still name the one offered."""
+        for stop, fork in enumerate(self._plan.forks):
+            for state, onward in enumerate(fork.onward):
+                if (onward[:, :-1] != CLOSED).any() and not fork.has_choice(state):
+                    yield (stop, state), self._backward.options(stop, state).argmax(axis=0).astype(np.uint8)
 
     def _meetings(self, step: int) -> list[_Meeting]:
         """The last step's are kept: no step comes again here, so its own guide does not change them."""
