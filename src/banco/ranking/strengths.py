@@ -34,15 +34,16 @@ class StrengthTable:
     entries: NDArray[np.uint32]
     levels: NDArray[np.uint32]  # [rating]
     lines: Numbers  # [suiting, number of the ranks inside]: add the number of those outside to reach the entry
-    examples: list[tuple[Ranking, list[int]]]  # [level]
+    examples: Multisets  # [level]: a hand of a halved deck
+    rated_by: NDArray[np.object_]  # [level]: that deck's ranking
 
     @property
     def nbytes(self) -> int:
-        return self.entries.nbytes + self.lines.nbytes + 200 * len(self.examples)
+        return sum(field.nbytes for field in vars(self).values() if isinstance(field, np.ndarray))
 
     def strength(self, level: int) -> tuple[int, ...]:
         """As `matching.strength` gives it."""
-        return matching.strength(*self.examples[level])
+        return matching.strength(self.rated_by[level], self.examples[level].tolist())
 
     def first_alike(self, face: int) -> int:
         """The first face that has this one's rank and is in the same suitings. No rating tells the two apart."""
@@ -101,7 +102,6 @@ def _build(ranking: Ranking, plain: Ranking, suitings: list[Suiting]) -> Strengt
     entries = np.zeros(end, np.uint32)
     entries[np.concatenate([some for _, some, _ in parts])] = places
     owners = np.searchsorted(np.cumsum([len(hands) for _, _, hands in parts]), firsts, side="right")
-    examples = np.concatenate([hands for _, _, hands in parts])[firsts].tolist()
     return StrengthTable(
         ranking,
         suitings,
@@ -109,7 +109,8 @@ def _build(ranking: Ranking, plain: Ranking, suitings: list[Suiting]) -> Strengt
         entries,
         (ratings % len(strengths)).astype(np.uint32),
         np.array([lines[suiting.ranking] for suiting in suitings], np.int64, ndmin=2),
-        [(parts[owner][0], hand) for owner, hand in zip(owners.tolist(), examples, strict=True)],
+        np.concatenate([hands for _, _, hands in parts])[firsts],
+        np.array([rated_by for rated_by, _, _ in parts])[owners],
     )
 
 
