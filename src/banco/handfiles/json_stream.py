@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import ijson
@@ -22,34 +23,44 @@ _AS_NINES = bytes.maketrans(b"012345678", b"999999999")
 
 def stream_items(texts: Iterator[str], path: str, by_line: bool) -> Iterator[Any]:
     """The values at `path`, which is as ijson names a place: "hands.item" for the items of {"hands": […]}."""
-    found = ijson.sendable_list()
-    reader = ijson.items_coro(found, path, multiple_values=by_line)
-    line, waiting, still_open = 1, 0, 0
-    for piece in _pieces(texts):
-        last = line + piece.count(b"\n", 0, -1)
-        place = f"line {line}" if last == line else f"lines {line} to {last}"
-        try:
-            reader.send(piece)
-        except _FAULTS as error:
-            yield from found
-            raise InputError(_cause(error), SHAPE, place) from None
-        if found:
-            waiting = still_open = 0
-        else:
-            waiting += len(piece)
-            still_open += sum(map(piece.count, b"[{")) - sum(map(piece.count, b"]}"))
-        if still_open > _MOST_OPEN:
-            raise InputError("this is neither a card nor a hand", SHAPE, place)
-        if waiting > 8 * LONGEST_LINE:
-            raise InputError(TOO_LONG, f'{SHAPE} From pandas, save with orient="records".', place)
-        yield from found
-        found.clear()
-        line += piece.count(b"\n")
+    file = _WatchedFile(_pieces(texts))
     try:
-        reader.close()
-    except _FAULTS:
-        raise InputError("the list is cut off", SHAPE, f"line {line}") from None
-    yield from found
+        for item in ijson.items(file, path, multiple_values=by_line):
+            file.waiting = file.still_open = 0
+            yield item
+    except InputError:
+        raise
+    except _FAULTS as error:
+        raise InputError(_cause(error) if file.piece else "the list is cut off", SHAPE, file.place) from None
+
+
+@dataclass
+class _WatchedFile:
+    """What ijson reads from. It knows the line that was reached, and stops an item that is too long or too deep."""
+
+    pieces: Iterator[bytes]
+    piece: bytes = b""  # the last that was read
+    line: int = 1  # on which that begins
+    waiting: int = 0  # bytes since the last item
+    still_open: int = 0  # brackets since then
+
+    @property
+    def place(self) -> str:
+        last = self.line + self.piece.count(b"\n", 0, -1)
+        return f"line {last}" if last == self.line else f"lines {self.line} to {last}"
+
+    def read(self, size: int) -> bytes:
+        if not size:  # ijson asks only to learn whether this gives bytes or text
+            return b""
+        if self.still_open > _MOST_OPEN:
+            raise InputError("this is neither a card nor a hand", SHAPE, self.place)
+        if self.waiting > 8 * LONGEST_LINE:
+            raise InputError(TOO_LONG, f'{SHAPE} From pandas, save with orient="records".', self.place)
+        self.line += self.piece.count(b"\n")
+        self.piece = next(self.pieces, b"")
+        self.waiting += len(self.piece)
+        self.still_open += sum(map(self.piece.count, b"[{")) - sum(map(self.piece.count, b"]}"))
+        return self.piece
 
 
 def begun_object(text: str) -> dict[str, Any]:
