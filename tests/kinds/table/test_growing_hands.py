@@ -10,8 +10,9 @@ from nasty import nasty_game
 from table_games import game_from
 
 import banco
+from banco.kinds.table.dealing.hands import BulkRaters
 from banco.kinds.table.general.hands import IMPOSSIBLE, NumberedHand
-from banco.kinds.table.general.running import Raters
+from banco.kinds.table.general.running import NO_CARD, Raters
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.language.plain import strength
 from banco.ranking.tiebreaks import packed
@@ -35,6 +36,15 @@ def test_hands_that_share_a_number_are_rated_alike_however_they_go_on(seed):
         assert running.read(t.RowOf(hand), numbers).tolist() == [row for row, *_ in plain]
         if by_rank:
             assert running.read(hand, numbers).tolist() == [packed(ranking, one) for one in plain]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_dealt_hands_of_mixed_sizes_are_rated_as_the_plain_reading_does(seed):
+    ranking, dice = nasty_game(seed, most_hands=500).rules.ranking, random.Random(seed)
+    hands = [dice.sample(ranking.deck.pile(), dice.randint(0, ranking.cards)) for _ in range(80)]
+    lines = np.array([[NO_CARD] * (ranking.cards - len(hand)) + hand for hand in hands])
+    found = BulkRaters().rate(t.HandOf(("a",), ranking), lines)
+    assert found.tolist() == [packed(ranking, strength(ranking, hand)) for hand in hands]
 
 
 def test_a_sixth_card_for_five_that_make_nothing():

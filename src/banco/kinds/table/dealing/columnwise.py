@@ -1,12 +1,15 @@
 """Rounds played side by side, step by step, in columns. This needs no table, so it deals any game."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from banco.kinds.table.dealing.base import TableDealer, add_lines
-from banco.kinds.table.dealing.drawing import draw_each
+from banco.kinds.table.dealing.drawing import WORDS, draw_each
+from banco.kinds.table.dealing.hands import BulkRaters, HandCards
 from banco.kinds.table.general.columns import Column
 from banco.kinds.table.general.numbering import Numbering, Numbers
 from banco.kinds.table.general.program import Program
@@ -16,7 +19,7 @@ from banco.kinds.table.general.states import Machinery, Purse, Purses, States
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.position import Position
 from banco.kinds.table.reading.lengths import most_cards
-from banco.kinds.table.rules import Choose, Deal, TableRules
+from banco.kinds.table.rules import Choose, Deal, Step, TableRules
 from banco.kinds.table.solution import Ending
 from banco.rules.schema import MOST_CARDS
 from banco.simulation.generator import Words
@@ -24,7 +27,8 @@ from banco.simulation.generator import Words
 LANES = 2**13
 _MOST_CARDS_LAID_OUT = 2**22  # in the decks of all lanes together
 
-Draw = Callable[[Numbers], Numbers]  # the next card of each of these lanes
+Faces = NDArray[np.int16]
+Draw = Callable[[Numbers, int], Faces]  # [place, lane]: that many more cards for each of these lanes
 
 
 class BestMoves:
@@ -46,19 +50,6 @@ class BestMoves:
         return chosen, self._graph.children[self._graph.first[nodes] + chosen]
 
 
-class _HandCards(Running):
-    """Its value is a line of faces, which fills up from the back."""
-
-    def __init__(self, raters: Raters) -> None:
-        self._raters = raters
-
-    def add(self, values: Numbers, faces: Numbers) -> Numbers:
-        return np.column_stack([values[:, 1:], faces.astype(values.dtype)])
-
-    def read(self, term: t.Term, values: Numbers) -> Column:
-        return self._raters.rate(term, values)
-
-
 class ColumnRounds:
     """Plays batches of rounds on one thread. `endings` lists those met so far."""
 
@@ -69,11 +60,18 @@ class ColumnRounds:
         for reading in t.readings(rules.conditions):
             if isinstance(reading, t.HandOf):
                 size = min(sum(most[pile] for pile in reading.piles), MOST_CARDS)
-                readers[reading], self._blanks[reading] = _HandCards(raters), np.full((1, size or 1), NO_CARD, np.int16)
+                readers[reading], self._blanks[reading] = HandCards(raters), np.full((1, size or 1), NO_CARD, np.int16)
             else:
                 readers[reading] = running_number(reading, rules.deck, program.scales)
                 self._blanks[reading] = np.zeros(1, np.int64)
         self._shared, self._numbers = Machinery(program, Purses(program), readers), Numbering(1 + len(rules.wagers))
+        self._read = {step: set(t.readings(step.conditions)) for step in rules.steps}
+        self._complete: list[list[t.Term]] = [
+            [] for _ in rules.steps
+        ]  # the hands that each step is the last to deal to
+        for hand in (reading for reading in readers if isinstance(reading, t.HandOf)):
+            last = max((n for n, step in enumerate(rules.steps) if set(step.piles) & set(hand.piles)), default=0)
+            self._complete[last].append(hand if hand in program.compared else t.RowOf(hand))
         self.endings: list[Ending] = []
 
     def play(self, lanes: int, draw: Draw) -> Numbers:
@@ -81,16 +79,27 @@ class ColumnRounds:
         running = {reading: np.repeat(blank, lanes, axis=0) for reading, blank in self._blanks.items()}
         self._states = States(self._shared, np.zeros(lanes, np.int64), {}, running)
         self._nodes, self._draw = np.zeros(lanes, np.int64), draw
-        for step in self._rules.steps:
-            acting, repeated = np.arange(lanes), False
-            while len(acting) and len(acting := acting[self._states.only(acting).acting(step, repeated)]):
-                acting, repeated = (
-                    self._deal(step, acting) if isinstance(step, Deal) else self._move(step, acting),
-                    True,
-                )
+        for index, step in enumerate(self._rules.steps):
+            acting = self._acting(step, np.arange(lanes), repeated=False)
+            while len(acting):
+                again = self._deal(step, acting) if isinstance(step, Deal) else self._move(step, acting)
+                acting = self._acting(step, again, repeated=True) if len(again) else again
+            self._settle(self._complete[index])
         numbers = self._numbers.numbers(self._states.endings())
         self.endings += map(self._shared.ending, self._numbers.rows[len(self.endings) :].tolist())
         return numbers
+
+    def _acting(self, step: Step, lanes: Numbers, repeated: bool) -> Numbers:
+        """Those of the lanes in which the step has something to do. Only what it reads is gathered."""
+        states, read = self._states, self._read[step]
+        running = {reading: column for reading, column in states.running.items() if reading in read}
+        states = replace(states, running=running)
+        return lanes.compress((states.only(lanes) if repeated else states).acting(step, repeated))
+
+    def _settle(self, terms: list[t.Term]) -> None:
+        """So that a hand is rated once, however many steps and lines read it."""
+        states = replace(self._states)
+        self._states = replace(states, settled=states.settled | {term: states.value(term) for term in terms})
 
     def _deal(self, step: Deal, lanes: Numbers) -> Numbers:
         """Returns the lanes in which the step comes again, as `_move` does."""
@@ -108,13 +117,13 @@ class ColumnRounds:
         return np.asarray(lanes[np.array([move.again for move in step.moves])[chosen]])
 
     def _take(self, cards: int, pile: str, lanes: Numbers) -> None:
-        dealt = [self._draw(lanes) for _ in range(cards)]
+        if not cards or not len(lanes):
+            return
+        dealt = self._draw(lanes, cards)
+        some = slice(None) if len(lanes) == len(self._nodes) else lanes  # a slice is far quicker
         for reading, column in self._states.running.items():
             if pile in reading.piles:
-                values = column[lanes]
-                for faces in dealt:
-                    values = self._shared.readers[reading].add(values, faces)
-                column[lanes] = values
+                column[some] = self._shared.readers[reading].add_all(column[some], dealt)
         if self._policy and pile not in self._rules.hidden:
             for faces in dealt:
                 self._nodes[lanes] = self._policy.after_cards(self._nodes[lanes], faces)
@@ -123,22 +132,24 @@ class ColumnRounds:
 class ColumnDealer(TableDealer):
     def __init__(self, rules: TableRules, policy: BestMoves | None) -> None:
         super().__init__(rules)
-        self._policy, self._raters = policy, Raters()
+        self._policy, self._raters = policy, BulkRaters()
 
     def deal(self, state: Words, rounds: int, line_counts: Numbers) -> Iterator[Numbers]:
         deck, table = self.rules.deck, ColumnRounds(self.rules, self._policy, self._raters)
         batch = min(LANES, _MOST_CARDS_LAID_OUT // max(deck.size, 1))
         decks, dealt = np.tile(np.array(deck.pile(), np.int16), (batch, 1)), np.zeros(batch, np.int64)
-        nets, places = dealt[:0], dealt[:0]
+        nets, places = np.zeros(0, np.int64), np.zeros((0, len(self.rules.wagers)), np.int64)
+        words = np.empty(WORDS, np.uint32)
 
-        def draw(lanes: Numbers) -> Numbers:
-            draw_each(state, decks, dealt, lanes, faces := np.empty(len(lanes), np.int64))
+        def draw(lanes: Numbers, cards: int) -> Faces:
+            draw_each(state, words, decks, dealt, lanes, faces := np.empty((cards, len(lanes)), np.int16))
             return faces
 
         for done in range(0, rounds, batch):
             dealt[:] = 0
             endings = table.play(min(batch, rounds - done), draw)
-            if len(nets) < len(table.endings):
-                nets, places = self.accounts(table.endings)
+            if new := table.endings[len(nets) :]:
+                more_nets, more_places = self.accounts(new)
+                nets, places = np.append(nets, more_nets), np.vstack([places, more_places])
             add_lines(line_counts, places, np.bincount(endings, minlength=len(nets)))
             yield nets[endings]

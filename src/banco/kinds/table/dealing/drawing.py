@@ -4,7 +4,7 @@ import numpy as np
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.jit import inlined, kernel
+from banco.jit import borrowing_kernel, inlined
 from banco.simulation.dealer import Numbers
 from banco.simulation.generator import LANES, STEPS, Words, fill
 
@@ -29,17 +29,20 @@ def below(bound: int, state: Words, words: Words, used: int) -> tuple[int, int]:
     return drawn, used
 
 
-@kernel
-def draw_each(state: Words, decks: NDArray[np.int16], dealt: Numbers, lanes: Numbers, faces: Numbers) -> None:
-    """Draw a card for each of `lanes` into `faces`. The first `dealt[lane]` cards of `decks[lane]` are gone.
+@borrowing_kernel
+def draw_each(
+    state: Words, words: Words, decks: NDArray[np.int16], dealt: Numbers, lanes: Numbers, faces: NDArray[np.int16]
+) -> None:
+    """Draw `faces[place, index]` for each of `lanes`. The first `dealt[lane]` cards of `decks[lane]` are gone.
 
-    This is a step of Fisher and Yates's shuffle, so a deck may start a round in whatever order the last left it.
+    These are steps of Fisher and Yates's shuffle, so a deck may start a round in whatever order the last left it.
     """
-    words, used = np.empty(WORDS, np.uint32), WORDS
+    used = len(words)
     for index in range(len(lanes)):
-        lane = lanes[index]
-        top = dealt[lane]
-        offset, used = below(decks.shape[1] - top, state, words, used)
-        faces[index] = decks[lane, top + offset]
-        decks[lane, top + offset], decks[lane, top] = decks[lane, top], faces[index]
-        dealt[lane] += 1
+        lane = u64(lanes[index])
+        for place in range(len(faces)):
+            top = dealt[lane] + place
+            offset, used = below(decks.shape[1] - top, state, words, used)
+            faces[place, index] = face = decks[lane, u64(top + offset)]
+            decks[lane, u64(top + offset)], decks[lane, u64(top)] = decks[lane, u64(top)], face
+        dealt[lane] += len(faces)

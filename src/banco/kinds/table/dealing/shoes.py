@@ -7,9 +7,9 @@ from banco.counting.countable import ShoePlayer
 from banco.counting.shoes import SPARE, Shoes
 from banco.jit import kernel
 from banco.kinds.table.dealing.base import net_scale, whole_nets
-from banco.kinds.table.dealing.columnwise import BestMoves, ColumnRounds
+from banco.kinds.table.dealing.columnwise import BestMoves, ColumnRounds, Faces
+from banco.kinds.table.dealing.hands import BulkRaters
 from banco.kinds.table.dealing.walk import Walk
-from banco.kinds.table.general.running import Raters
 from banco.kinds.table.reading.lengths import certain_cards, most_cards
 from banco.kinds.table.rules import TableRules
 from banco.simulation.dealer import Numbers
@@ -62,16 +62,16 @@ class ColumnPlayer(ShoePlayer):
         self.unit, self.largest = net_scale(rules)
         self.codes, self.longest = range(len(rules.deck.counts)), sum(most_cards(rules).values())
         self.fixed = certain_cards(rules, rules.piles) == self.longest
-        self._rules, self._policy, self._raters = rules, policy, Raters()
+        self._rules, self._policy, self._raters = rules, policy, BulkRaters()
 
     def play(self, shoes: Shoes) -> None:
         table, tops = ColumnRounds(self._rules, self._policy, self._raters), np.zeros(len(shoes.cards), np.int64)
         endings, playing = np.zeros_like(shoes.nets), np.arange(len(tops))
 
-        def draw(lanes: Numbers) -> Numbers:
+        def draw(lanes: Numbers, cards: int) -> Faces:
             some = playing[lanes]
-            tops[some] += 1
-            return shoes.cards[some, tops[some] - 1].astype(np.int64)
+            tops[some] += cards
+            return np.asarray(shoes.cards[some, tops[some] + np.arange(-cards, 0)[:, None]], np.int16)
 
         for nth in range(shoes.cut):
             if len(playing := np.flatnonzero(tops < shoes.cut)):

@@ -44,11 +44,10 @@ def explore(program: Program, deck: Deck, seconds: float, every_card: bool) -> E
 
 def _readers(program: Program, deck: Deck) -> dict[t.Reading, Running]:
     most, raters, readers = most_cards(program.rules), Raters(deck), dict[t.Reading, Running]()
-    past_their_row = {part for term in program.terms if not isinstance(term, t.RowOf) for part in term.parts}
     for term in program.terms:
         if isinstance(term, t.HandOf):
             size = min(sum(most[pile] for pile in term.piles), MOST_CARDS) or 1
-            by_rank = term in past_their_row and term.ranking.tiebreak == "ranks"
+            by_rank = term in program.compared and term.ranking.tiebreak == "ranks"
             readers[term] = NumberedHand(term.ranking, deck, size, by_rank, raters)
         elif isinstance(term, t.Reading):
             readers[term] = running_number(term, deck, program.scales)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from banco import progress
-from banco.jit import kernel
+from banco.jit import borrowing_kernel
 from banco.kinds.table.general import limits
 from banco.kinds.table.general.automaton import CARD, ENDING, Automaton
 from banco.kinds.table.general.explorer import NOWHERE
@@ -60,6 +60,7 @@ def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
     widths, nodes = np.diff(automaton.first), Numbering(1 + int(packing.words.max()))
     nodes.numbers(np.array([[automaton.root << STATE_SHIFT, *[0] * int(packing.words.max())]]))
     rules = automaton.waits, automaton.sorting, automaton.labels, automaton.first, automaton.onward
+    scratch = np.zeros((packing.counts.shape[1], 2), np.int64), nodes.rows[0].copy(), nodes.rows[0].copy()
     children, cards = [], []
     done = edges = 0
     work = 0  # in edges, that the nodes found so far are sure to bring
@@ -69,7 +70,7 @@ def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
             nodes.make_room(room)
             some_children, some_cards = np.empty(room, np.int32), np.empty(room, np.int16)
             done, nodes.count, made = _expand(
-                *rules, packing, nodes.store, nodes.slots, done, known, some_children, some_cards
+                *rules, packing, scratch, nodes.store, nodes.slots, done, known, some_children, some_cards
             )
             children.append(some_children[:made])
             cards.append(some_cards[:made])
@@ -134,7 +135,7 @@ def _packing(automaton: Automaton, most_cards: int) -> Packing:
     return packing
 
 
-@kernel
+@borrowing_kernel
 def _expand(
     waits: NDArray[np.int8],
     sortings: Nodes,
@@ -142,6 +143,7 @@ def _expand(
     first: Numbers,
     onward: Nodes,
     packing: Packing,
+    scratch: tuple[Numbers, Numbers, Numbers],
     store: Numbers,
     slots: Slots,
     done: int,
@@ -155,8 +157,7 @@ def _expand(
     new ones are added. Returns `done` and `count` as they are then, and the number of edges written.
     """
     counts, words, shifts, masks, faces = packing
-    taken = np.zeros((counts.shape[1], 2), np.int64)  # of each class with cards gone: a face, and how many
-    packed, child, edge = store[0].copy(), store[0].copy(), 0
+    (taken, packed, child), edge = scratch, 0  # `taken` has a face and a count for each class with cards gone
     while done < count:
         state = store[done, 0] >> STATE_SHIFT
         if edge + first[state + 1] - first[state] > len(children):

@@ -6,7 +6,7 @@ import numpy as np
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
-from banco.jit import inlined, kernel
+from banco.jit import borrowing_kernel, inlined
 
 Numbers = NDArray[np.int64]
 Slots = NDArray[np.int32]  # a hash table: the number of a row plus 1, or 0 where it is free
@@ -66,12 +66,9 @@ def number_of(row: Numbers, store: Numbers, slots: Slots, count: int) -> int:
     return number
 
 
-@kernel
+@borrowing_kernel
 def _number_all(rows: Numbers, store: Numbers, slots: Slots, count: int, numbers: Numbers) -> int:
-    row = np.empty(rows.shape[1], np.int64)
     for index in range(len(rows)):
-        for column in range(len(row)):
-            row[column] = rows[index, column]
-        numbers[index] = number_of(row, store, slots, count)
+        numbers[index] = number_of(rows[index], store, slots, count)
         count = max(count, numbers[index] + 1)
     return count

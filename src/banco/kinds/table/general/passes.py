@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from banco import progress
 from banco.amounts import common_step
-from banco.jit import inlined, kernel
+from banco.jit import borrowing_kernel, inlined
 from banco.kinds.table.general.automaton import CARD, DECISION, ENDING
 from banco.kinds.table.general.explorer import NOWHERE
 from banco.kinds.table.general.graph import Graph, Nodes, Small
@@ -110,7 +110,7 @@ def _one_card_less(graph: Graph, face: int) -> Small:
     return cards
 
 
-@kernel
+@borrowing_kernel
 def _backward(
     nodes: Nodes,
     waits: NDArray[np.int8],
@@ -133,7 +133,7 @@ def _backward(
             _add(values, node, best, 1)
 
 
-@kernel
+@borrowing_kernel
 def _forward(
     nodes: Nodes,
     waits: NDArray[np.int8],

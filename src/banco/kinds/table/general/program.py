@@ -72,6 +72,12 @@ class Program:
     def terms(self) -> list[Term]:
         return list(t.walk(*(term for stage in self.stages for term in stage.conditions), *self.lines))
 
+    @cached_property
+    def compared(self) -> set[t.HandOf]:
+        """The hands of which more than the row is read."""
+        parts = (part for term in self.terms if not isinstance(term, t.RowOf) for part in term.parts)
+        return {part for part in parts if isinstance(part, t.HandOf)}
+
     def memory(self, index: int) -> Memory:
         """Of the states that are within this stage."""
         if index not in self._memories:

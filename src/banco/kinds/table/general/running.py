@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,10 @@ class Running(ABC):
     @abstractmethod
     def add(self, values: Numbers, faces: Numbers) -> Numbers:
         """The values after one more card."""
+
+    def add_all(self, values: Numbers, dealt: NDArray[np.integer]) -> Numbers:
+        """The values after several cards, `dealt[place]`."""
+        return reduce(self.add, dealt, values)
 
     def kinds(self, values: Numbers, faces: Numbers) -> Numbers:
         """The same number for faces that make no difference from these values on. The two are broadcast together."""
@@ -108,11 +113,23 @@ class Raters:
         """`term` is a `HandOf`, or the row of one."""
         hand = term.hand if isinstance(term, t.RowOf) else term
         assert isinstance(hand, t.HandOf)
-        ranking, sizes = hand.ranking, (hands != NO_CARD).sum(axis=1)
+        ranking, sizes = hand.ranking, np.zeros(len(hands), np.int8)
+        for cards in hands.T:
+            sizes += cards != NO_CARD
         values = np.full(len(hands), -ranking.outcomes[-1] * (key_span(ranking) if hand is term else 1))
         for size in filter(None, np.flatnonzero(np.bincount(sizes)).tolist()):
-            if (ranking, size) not in self._raters:
-                self._raters[ranking, size] = Rater(replace(ranking.sized(size), deck=self._deck or ranking.deck))
-            rater, some = self._raters[ranking, size], hands[sizes == size, -size:]
-            values[sizes == size] = rater.strengths(some) if hand is term else -rater.outcomes(some).astype(np.int64)
+            chosen = np.flatnonzero(sizes == size)
+            some = hands.take(chosen, axis=0)[:, -size:]
+            if hand is term:
+                values[chosen] = self._strengths(ranking, some)
+            else:
+                values[chosen] = -self._rater(ranking, size).outcomes(some).astype(np.int64)
         return values
+
+    def _strengths(self, ranking: Ranking, hands: NDArray[np.integer]) -> Numbers:
+        return self._rater(ranking, hands.shape[1]).strengths(hands)
+
+    def _rater(self, ranking: Ranking, size: int) -> Rater:
+        if (ranking, size) not in self._raters:
+            self._raters[ranking, size] = Rater(replace(ranking.sized(size), deck=self._deck or ranking.deck))
+        return self._raters[ranking, size]
