@@ -186,6 +186,11 @@ def test_tuning_and_house_rules_write_into_the_text(visit):
     assert tab.edge.inner_text() == edge_of("blackjack-duel", "deck.copies=2")
     tab.page.get_by_label("resplit aces").check()
     expect(tab.text).to_have_value(re.compile("resplit_aces = true"))
+    charlie = tab.page.get_by_role("textbox", name="charlie")
+    assert charlie.input_value() == ""
+    for typed, written in (("5", "charlie = 5"), ("", "charlie = false")):
+        charlie.fill(typed)
+        expect(tab.text).to_have_value(re.compile(written))
 
 
 def test_advice_for_picked_cards_goes_when_the_rules_change(visit):

@@ -28,7 +28,8 @@ def switches(kind: Kind) -> Iterator[View]:
                 pays = {row["name"]: row["pays"] for row in value if isinstance(row, dict) and "pays" in row}
                 yield from (_switch(f"{PAYS}{row}", f"{row} pays", pay) for row, pay in pays.items())
             elif field.default_factory is NODEFAULT and not isinstance(value, dict):
-                yield _switch(prefix + name, name.replace("_", " "), value, _choices(inspect.type_info(field.type)))
+                switch = _switch(prefix + name, name.replace("_", " "), value, _choices(inspect.type_info(field.type)))
+                yield switch | {"optional": field.default is False}  # such a rule is off while its field is empty
 
 
 def _switch(key: str, label: str, value: object, choices: Iterable[object] = ()) -> View:

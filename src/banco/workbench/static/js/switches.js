@@ -7,7 +7,8 @@ import { checkbox } from "./form.js";
 export function startSwitches() {
   const box = byId("switches");
   box.addEventListener("input", ({ target }) => {
-    bench.set(target.name, target.type === "checkbox" ? target.checked : target.value);
+    const off = target.value === "" && target.placeholder;
+    bench.set(target.name, target.type === "checkbox" ? target.checked : off ? false : target.value);
   });
   bench.on("opened", () => (box.hidden = true));
   bench.on("read", ({ switches }) => {
@@ -19,9 +20,10 @@ export function startSwitches() {
 
 const isFlag = ({ choices }) => choices.join() === "true,false";
 
-function control({ key, label, value, choices }) {
+function control({ key, label, value, choices, optional }) {
   if (isFlag({ choices })) return checkbox(key, label, value === "true");
   const options = choices.map((choice) => el("option", { selected: choice === value }, choice));
-  const field = options.length > 0 ? el("select", { name: key }, options) : el("input", { name: key, value });
+  const typed = optional ? { value: value === "false" ? "" : value, placeholder: "none" } : { value };
+  const field = options.length > 0 ? el("select", { name: key }, options) : el("input", { name: key, ...typed });
   return el("label", {}, el("span", {}, label), field);
 }
