@@ -150,3 +150,22 @@ def test_a_reports_cover_meter_and_other_games(tmp_path):
     assert "218,047.37" in text and "Beside other games" in text
     assert report.also[0].ev_exact == banco.odds(other).ev_exact
     assert "--also stud-progressive --also meter=1" in report.command
+
+
+def test_a_match_in_money_names_its_bet(cli):
+    assert cli("play", "pair-plus", "--rounds", 1, "--bet", 2.5, "--json").json["bet"] == 2.5
+    assert banco.play("pair-plus", rounds=1, bet=2.5).bet == 2.5
+    assert "bet" not in banco.play("pair-plus", rounds=1).to_dict()
+
+
+def test_a_meters_break_even_is_also_given_as_money(cli):
+    ran = cli("odds", "stud-progressive", "--break-even", "meter", "--bet", 2, "--set", "play.currency=$")
+    assert "218,047.37 stakes for meter, which is $436,094.74 at a bet of $2" in ran.out
+
+
+@pytest.mark.parametrize("command", [["risk"], ["simulate", "--matches", 10]])
+def test_people_are_not_told_of_an_unlimited_bank_going_broke(cli, command):
+    line = [*command, "pair-plus", "--player", 5, "--rounds", 20, "--bank"]
+    assert "bank broke" in cli(*line, 50).out
+    assert "bank broke" not in cli(*line, "unlimited").out
+    assert "bank broke" in cli(*line, "unlimited", "--csv").out.replace("_", " ")

@@ -21,7 +21,7 @@ def strategy(game: GameLike, *, seen: CardsLike | None = None, output: FilePath 
     (gone,) = known_cards(game, seen=seen)
     if output is not None:
         output_suffix(output, (".html", ".htm"), "End the name in .html.")
-    found = kind_of(game).strategy(gone)
+    found = replace(kind_of(game).strategy(gone), seen=gone or None)
     if output is None:
         return found
 

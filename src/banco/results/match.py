@@ -45,3 +45,7 @@ class Match(Result):
     rounds: tuple[Round, ...]
     end: End
     notes: tuple[str, ...] = ()
+    bet: Fraction | None = optional()  # where it is not 1; then the capitals and the nets are money
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bet", None if self.game.play.bet == 1 else self.game.play.bet)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from banco.cards.card import Hand
 from banco.results.base import Result
 from banco.rules.game import Game
 
@@ -13,4 +14,5 @@ class Strategy(Result):
     game: Game
     ev: float  # of playing by the chart
     best_ev: float  # of best play
+    seen: Hand | None = field(default=None, kw_only=True, metadata={"optional": True})  # out of the deck
     output: str | None = field(default=None, kw_only=True, metadata={"optional": True})  # the card that was written

@@ -112,3 +112,7 @@ def test_the_chart_as_text_and_csv(cli):
     assert "8,8    P" in text
     assert table[0] == "part,hand,5,6,7,8,9,T,A"
     assert "hard,20,S,S,S,S,S,S,S" in table
+
+
+def test_a_chart_for_a_part_of_the_shoe_says_so(cli):
+    assert "Out of the deck: 12 × 5, Qh" in cli("strategy", "blackjack", "--seen", "12x5 Qh").out

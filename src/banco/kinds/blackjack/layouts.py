@@ -10,8 +10,7 @@ from banco.kinds.blackjack.rules import USUAL_INSURANCE, to_one
 from banco.present.document import Block, Cell, Facts, Note, Table, Tone, layout
 from banco.present.figures import fixed, percent
 from banco.present.layouts.advice import holding, options_tables
-from banco.present.layouts.strategy import values
-from banco.present.titles import title
+from banco.present.layouts.strategy import opening, values
 from banco.results.advice import Advice
 
 _UP_CARDS = "23456789TA"
@@ -64,7 +63,7 @@ def _odds(odds: BlackjackOdds) -> Iterator[Block]:
 def _chart(result: Chart) -> Iterator[Block]:
     cells = [cells for rows in result.chart.values() for cells in rows.values()]
     ups = [up for up in _UP_CARDS if any(up in row for row in cells)]
-    yield from title(result.game, "strategy by the bank's up card")
+    yield from opening(result, "strategy by the bank's up card")
     yield Table(["part", "hand", *ups], list(_every_row(result, ups)), use="csv")
     marked = {(one.part, one.hand, one.up) for one in result.provisos}
     for part, plain in result.chart.items():

@@ -12,8 +12,7 @@ from banco.present.figures import fixed, percent, plural, whole
 from banco.present.layouts.advice import COLUMNS, holding, move, option_rows, options_tables
 from banco.present.layouts.match import card_cells
 from banco.present.layouts.odds import more_figures
-from banco.present.layouts.strategy import values
-from banco.present.titles import title
+from banco.present.layouts.strategy import opening, values
 from banco.results.advice import Advice, Option
 from banco.rules.game import Game
 
@@ -43,7 +42,7 @@ def _many_hands(played: ManyHandsRound, game: Game) -> dict[str, Cell | str]:
 def _hold_list(result: HoldList) -> Iterator[Block]:
     game = result.game
     parts = {wilds: _rows(lines, game.play.notation) for wilds, lines in groupby(result.chart, lambda line: line.wilds)}
-    yield from title(game, "play the first line that fits")
+    yield from opening(result, "play the first line that fits")
     yield Table(("wilds", *_LIST_COLUMNS), [[whole(wilds), *row] for wilds in parts for row in parts[wilds]], use="csv")
     # Cards spelt out in words leave no room for the discards.
     terse = game.play.notation in ("letters", "symbols")

@@ -124,9 +124,17 @@ def _gloss(odds: Odds, label: str) -> str:
         "hit frequency": (", pushes included" if odds.push else "") + estimated,
         "wins": estimated,
         "standard deviation": estimated if odds.nets is None else "",  # that of several hands is exact
-        "break-even": f" for {odds.break_even_key}",
+        "break-even": _break_even_gloss(odds),
     }
     return glosses.get(label, "")
+
+
+def _break_even_gloss(odds: Odds) -> str:
+    """A meter is counted in stakes, but a player reads it as money."""
+    if odds.break_even_key != "meter" or odds.bet is None or odds.break_even is None:
+        return f" for {odds.break_even_key}"
+    money = figures.with_currency(f"{odds.break_even * float(odds.bet):,.2f}", odds.game.play)
+    return f" stakes for meter, which is {money}{figures.at_bet(odds.game.play).removeprefix(',')}"
 
 
 def given_cards(odds: Odds) -> str:

@@ -42,14 +42,17 @@ def _matches(result: MatchSimulation) -> Iterator[Block]:
         "mean_rounds": lambda length: figures.fixed(length, 3),
         "median_rounds": lambda length: figures.fixed(length, 0),
     }
-    rows = []
+    rows = {}
     for name, cell in shown.items():
-        values = [getattr(result, name + end) for end in ("", "_low", "_high")] + (
-            [getattr(risk, name)] if risk else []
-        )
-        rows.append([Cell(name.replace("_", " ")), *(Cell("") if value is None else cell(value) for value in values)])
+        values = [getattr(result, name + end) for end in ("", "_low", "_high")]
+        values += [getattr(risk, name)] if risk else []
+        rows[name] = [Cell(name.replace("_", " ")), *(Cell("") if value is None else cell(value) for value in values)]
     computed = ["exact" if risk.exact else "computed"] if risk else []
-    yield Table(["figure", "estimate", "95% from", "to", *computed], rows)
+    columns = ["figure", "estimate", "95% from", "to", *computed]
+    yield Table(columns, list(rows.values()), use="csv")
+    if terms.bank is None:  # an interval would suggest that it can happen
+        del rows["bank_broke"]
+    yield Table(columns, list(rows.values()), use="people")
     if risk is None:
         yield Note(_NOT_COMPUTED, "muted")
     yield from (Note(note, "yellow") for note in result.notes)

@@ -1,12 +1,24 @@
 """What the layouts of all strategies share."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from banco.present.document import Block, Facts
+from banco.cards.notation import spell_hand
+from banco.present.document import Block, Facts, Note
 from banco.present.figures import fixed, percent
+from banco.present.titles import title
 from banco.results.strategy import Strategy
 
 _ROUNDING = 1e-13  # of values that are found in floating point
+
+
+def opening(strategy: Strategy, subject: str) -> Iterator[Block]:
+    """The title, and the cards that are out, lest the strategy be taken for that of the full deck."""
+    yield from title(strategy.game, subject)
+    if strategy.seen:
+        spelt = Counter(spell_hand([card], strategy.game.play.notation) for card in strategy.seen)
+        cards = ", ".join(card if copies == 1 else f"{copies} × {card}" for card, copies in spelt.items())
+        yield Note(f"Out of the deck: {cards}", "muted", key="title")
 
 
 def values(strategy: Strategy, form: str) -> Iterator[Block]:
