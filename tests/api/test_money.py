@@ -125,6 +125,12 @@ def test_a_natural_that_the_file_does_not_price_has_a_break_even():
     assert banco.odds(banco.load_game("blackjack-duel", {"rules.natural_pays": found})).ev == pytest.approx(0, abs=1e-9)
 
 
+def test_the_break_even_of_an_idle_side_wager_points_to_its_flag():
+    with pytest.raises(banco.InputError, match="when --wager names it: tie"):
+        banco.odds("casino-war", break_even="pays.tie.win")
+    assert banco.odds("casino-war", wager="tie", break_even="pays.tie.win").break_even == pytest.approx(288 / 23)
+
+
 def test_games_side_by_side(cli):
     ran = cli("compare", "pair-plus", "pair-plus", "pays.flush=3", "--json")
     assert ran.json["results"] == [

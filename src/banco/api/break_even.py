@@ -38,7 +38,7 @@ def with_break_even(game: Game, key: str, solve: Callable[[Game], Odds], known: 
             first = (Fraction(1), value_at(Fraction(1))) if start is None else (start, _value(known))
             found = crossing(value_at, *first, least)
         if found.key is None:
-            raise _never_fair(key, found)
+            raise _never_fair(game, key, found)
     nearest = float(min(map(abs, found.trials.values())))
     notes = () if found.settled else (f"The break-even is an estimate: the last trial was {nearest:.1e} from fair.",)
     return replace(known, break_even=float(found.key), break_even_key=key, notes=known.notes + notes)
@@ -63,9 +63,11 @@ def _present_value(game: Game, key: str) -> Fraction | None:
         return None
 
 
-def _never_fair(key: str, found: Crossing) -> InputError:
+def _never_fair(game: Game, key: str, found: Crossing) -> InputError:
     if len(set(found.trials.values())) == 1:
-        return InputError(f"{quote(key)} does not move the game's value, so it has no break-even", _KEYS)
+        idle = ", ".join(game.outline.idle_wagers)
+        remedy = f"A side wager without a stake counts only when --wager names it: {idle}." if idle else _KEYS
+        return InputError(f"{quote(key)} does not move the game's value, so it has no break-even", remedy)
     nearest = min(found.trials, key=lambda trial: abs(found.trials[trial]))
     value = found.trials[nearest]
     edge = f"the {'player' if value > 0 else 'house'} still has an edge of {float(abs(value)):.4%}"

@@ -143,6 +143,10 @@ def test_a_slow_strategy_is_kept_for_just_those_rules_and_cards(monkeypatch):
     assert banco.strategy(game) == first
 
 
+def test_seen_cards_are_named(cli):
+    assert "Out of the deck: 2 × Ah" in cli("strategy", "casino-war", "--seen", "2xAh").out
+
+
 def test_seen_cards_are_out_of_the_deck():
     game = game_from(SMALL_HOLDEM)
     result = banco.strategy(game, seen="Ah")

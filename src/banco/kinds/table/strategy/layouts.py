@@ -7,8 +7,7 @@ from banco.kinds.table.rules import Choose
 from banco.kinds.table.strategy.results import StepChart, StepCharts
 from banco.present.document import Block, Cell, Note, Table, Tone, layout
 from banco.present.figures import fixed, percent, whole
-from banco.present.layouts.strategy import values
-from banco.present.titles import title
+from banco.present.layouts.strategy import opening, values
 
 _TONES: tuple[Tone, ...] = ("green", "blue", "yellow", "magenta")
 _COLUMNS = ("line", "with", "move")
@@ -18,7 +17,7 @@ _WIDEST_CELL = 2
 @layout.register
 def _step_charts(result: StepCharts) -> Iterator[Block]:
     rules = result.game.rules
-    yield from title(result.game, "play the first line that fits")
+    yield from opening(result, "play the first line that fits")
     yield Table(("step", *_COLUMNS, "probability"), [row for chart in result.chart for row in _csv(chart)], use="csv")
     for chart in result.chart:
         step: Choose = rules.steps[chart.step - 1]
