@@ -1,5 +1,7 @@
 """What the piles of a finished round came to: "player 7, banker 5", or "player flush, bank pair"."""
 
+from collections.abc import Mapping
+
 from banco.amounts import written
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.position import Position
@@ -17,16 +19,17 @@ def score(end: Position) -> str | None:
     while waiting and len(found) < MOST_SHOWN:
         if (term := waiting.pop()) not in met:
             met.add(term)
-            if words := _in_words(term, names.get(term), end):
+            if words := _in_words(term, names, end):
                 found.append(words)
             else:
                 waiting += reversed(term.parts)
     return ", ".join(found) or None
 
 
-def _in_words(term: t.Term, name: str | None, end: Position) -> str | None:
+def _in_words(term: t.Term, names: Mapping[t.Term, str], end: Position) -> str | None:
+    name = names.get(term)
     if isinstance(term, t.HandOf | t.Total | t.Points):
-        name = name or "+".join(term.piles)
+        name = name or names.get(t.Cards(term.piles)) or "+".join(sorted(term.piles, key=end.rules.piles.index))
     value = None if name is None else end.value(term)
     if isinstance(term, t.HandOf) and isinstance(value, tuple):
         return f"{name} {term.ranking.names[-value[0]]}"

@@ -66,10 +66,11 @@ def _scout(explorer: Explorer, seconds: float) -> None:
         rounds = np.flatnonzero(references >> POOL_SHIFT == pool.index)
         numbers = references[rounds] - (pool.index << POOL_SHIFT)
         states = explorer.unpacked(pool, pool.states.rows[numbers])
-        if (edges := edges + (found := situations(numbers)) * pool.width) > limits.state_edges(seconds):
-            raise _too_many(pool, states, found)
         kinds = _kinds(states, scouts.faces)
-        nodes = situations(scouts.cards_gone(rounds, kinds) + numbers)
+        groups = np.unique(kinds.sum(axis=1), return_inverse=True)[1]
+        found, nodes = situations(numbers, groups), situations(scouts.cards_gone(rounds, kinds) + numbers, groups)
+        if (edges := edges + found * pool.width) > limits.state_edges(seconds):
+            raise _too_many(pool, states, found)
         if pool.classes:
             references[rounds] = explorer.after_cards(states, pool.point, scouts.deal(rounds))
         else:

@@ -46,16 +46,15 @@ def mixed(numbers: NDArray[np.integer]) -> Numbers:
     return (spread ^ spread >> 29) * 0x56E8FEB86659FD93
 
 
-def situations(met: Numbers, groups: NDArray[np.integer] | None = None) -> int:
+def situations(met: Numbers, groups: NDArray[np.integer]) -> int:
     """How many there are, from those that the rounds `met`. This is Chao's lower bound.
 
     A few common situations would hide many rare ones, so it is also taken within `groups`, which never share one.
     """
     _, first, times = np.unique(met, return_index=True, return_counts=True)
 
-    def unmet(group: NDArray[np.integer]) -> int:
+    def missed(group: NDArray[np.integer]) -> int:
         once, twice = (np.bincount(group, times == often) for often in (1, 2))
         return int((once * (once - 1) / (2 * twice + 2)).sum())
 
-    together = unmet(np.zeros_like(first))
-    return len(times) + (together if groups is None else max(together, unmet(groups[first])))
+    return len(times) + max(missed(np.zeros_like(first)), missed(groups[first]))

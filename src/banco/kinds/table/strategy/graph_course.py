@@ -26,7 +26,7 @@ from banco.kinds.table.strategy.course import MOST_SAMPLED, Course, Followed
 from banco.kinds.table.strategy.guides import Guide
 from banco.kinds.table.strategy.sights import Flags, Pack, Sight, Weighed, drawn, summed
 
-MOST_ROUNDS = 12_000_000  # that one more card makes of a group
+MOST_ROUNDS = 15_000_000  # that one more card makes of a group
 
 
 class _Group(NamedTuple):
