@@ -13,6 +13,7 @@ import banco
 from banco.kinds.table.dealing.hands import BulkRaters
 from banco.kinds.table.general.hands import IMPOSSIBLE, NumberedHand
 from banco.kinds.table.general.running import NO_CARD, Raters
+from banco.kinds.table.general.scouting import situations
 from banco.kinds.table.language import terms as t
 from banco.kinds.table.language.plain import strength
 from banco.ranking.tiebreaks import packed
@@ -77,6 +78,13 @@ def test_a_hand_read_by_suits_alone_forgets_its_ranks():
     rows = 'hands = [{ name = "three", size = 3, same = "suit" }]\n'
     game = game_from(HEAD + steps + rows + "wagers.w = { stake = 1, by = 'count(a)', pays = { 9 = 1 } }")
     assert banco.odds(game).ev_exact == 2 * Fraction(comb(13, 2) ** 4, comb(52, 8)) - 1
+
+
+@pytest.mark.parametrize("sizes", [[1000], [10**6], [100, 10**5]])
+def test_situations_are_estimated_from_how_often_rounds_meet(sizes):
+    dice, groups = np.random.default_rng(1), np.arange(30_000) % len(sizes)
+    met = dice.integers(np.array(sizes)[groups]) * len(sizes) + groups
+    assert situations(met, groups) == pytest.approx(sum(sizes), rel=0.15)
 
 
 def test_six_blackjack_hands_cannot_use_up_a_deck():

@@ -74,6 +74,15 @@ def test_the_odds_are_the_twins(seed):
         assert_odds_are(banco.odds(game, wager="side"), replace(game.rules, alone="side"), chances)
 
 
+@pytest.mark.parametrize("seed", FEW)
+def test_scouts_change_no_answer(seed, monkeypatch):
+    game = random_game(seed)
+    unscouted = banco.odds(game)
+    for name, value in {"exploring._SCOUTS": 50, "exploring._UNSCOUTED": 0, "graph._UNSCOUTED": 0}.items():
+        monkeypatch.setattr(f"banco.kinds.table.general.{name}", value)
+    assert banco.odds(game) == unscouted
+
+
 def runs_out(position):
     """Whether any cards and moves from here on ask for a card that is not there."""
     if position.deciding:

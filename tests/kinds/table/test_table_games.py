@@ -3,6 +3,7 @@
 import json
 import pickle
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,15 +18,7 @@ from banco.simulation import generator
 
 HEAD = 'kind = "table"\n'
 ANTE = "\n[wagers.ante]\nstake = 1\nlines = [{ if = 'count(a) > 1', pays = 1 }]\n"
-DUEL = """kind = "table"
-steps = [
-  { deal = 2, to = "player" },
-  { deal = 1, to = "bank" },
-  { if = "total(player) < 21", choose = [{ move = "stand" }, { move = "hit", deal = 1, to = "player", again = true }] },
-  { deal = 1, to = "bank", while = "total(bank) < total(player) <= 21" },
-]
-wagers.ante = { stake = 1, lines = [{ name = "win", if = "total(player) <= 21 < total(bank)", pays = 1 }] }
-"""
+DUEL = Path(__file__).parents[3] / "examples" / "duel.toml"
 LARGE = """kind = "table"
 hands = "poker"
 steps = [{ deal = 7, to = "a" }, { if = "hand(a) < 'pair'", deal = 4, to = "a" }]
@@ -63,7 +56,7 @@ def test_baccarat_has_the_published_counts():
 
 
 def test_the_blackjack_duel_is_worth_what_the_blackjack_solver_says():
-    assert banco.odds(game_from(DUEL)).ev == pytest.approx(banco.odds("blackjack-duel").ev, abs=1e-12)
+    assert banco.odds(DUEL).ev == pytest.approx(banco.odds("blackjack-duel").ev, abs=1e-12)
 
 
 def test_the_total_of_fixed_deals_is_the_product_of_their_binomials():
@@ -128,6 +121,15 @@ def test_a_stacked_round_shows_its_piles_moves_and_wagers():
     (played,) = banco.play("casino-war", rounds=1, seed=1, top="9c 9d Ah 2s").rounds
     assert {pile: " ".join(map(str, cards)) for pile, cards in played.piles.items()}["bank_war"] == "2s"
     assert (played.moves, played.wagers, played.net) == (("war",), {"ante": 0, "raise": 1, "tie": 0}, 1)
+
+
+def test_a_score_calls_piles_by_their_name():
+    steps = 'steps = [{ deal = 1, to = "up" }, { deal = 1, to = "hole" }, { deal = 1, to = "a" }]\n'
+    wager = (
+        "let.bank = 'up + hole'\nwagers.w = { stake = 1, lines = [{ if = 'total(bank) > total(a + up)', pays = 1 }] }"
+    )
+    (played,) = banco.play(game_from(HEAD + steps + wager), rounds=1, seed=1, top="2c 9d 5h").rounds
+    assert played.score == "bank 11, up+a 7"
 
 
 def test_a_move_that_cannot_be_covered_is_not_offered():

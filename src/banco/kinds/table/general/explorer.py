@@ -69,7 +69,9 @@ class Explorer:
             rows, chunk = pool.states.rows, _EDGES_A_CHUNK // pool.width
             edges += len(rows) * pool.width + _EDGES_A_POOL
             for first in range(0, len(rows), chunk):
-                yield edges + sum(other.states.count * other.width for other in self.waiting.values())
+                yield edges + sum(
+                    other.states.count * other.width + other.states.rows.size for other in self.waiting.values()
+                )
                 pool.onward.append(self._onward(self.unpacked(pool, rows[first : first + chunk]), pool))
             pool.states = Numbering(0)
 

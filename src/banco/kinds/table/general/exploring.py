@@ -7,7 +7,7 @@ import numpy as np
 from banco import progress
 from banco.cards.deck import Deck
 from banco.kinds.table.general import limits
-from banco.kinds.table.general.explorer import POOL_SHIFT, Explorer, StatePool
+from banco.kinds.table.general.explorer import NOWHERE, POOL_SHIFT, Explorer, StatePool
 from banco.kinds.table.general.hands import NumberedHand
 from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.general.numbering import Numbers
@@ -22,7 +22,7 @@ from banco.rules.schema import MOST_CARDS
 
 _SCOUTS = 2**15
 _UNSCOUTED = 500_000  # edges, which take no longer than scouting would
-_QUICK = 4_000_000  # edges, after which the graph is judged soon enough by its own scouts
+_QUICK = 4_000_000  # edges. So few are soon explored, and the graph is then judged better from the automaton.
 
 
 def explore(program: Program, deck: Deck, seconds: float, every_card: bool) -> Explorer:
@@ -75,11 +75,11 @@ def _scout(explorer: Explorer, seconds: float) -> None:
             references[rounds] = explorer.after_cards(states, pool.point, scouts.deal(rounds))
         else:
             onward = explorer.after_moves(states, pool.point)
-            references[rounds] = onward[np.arange(len(rounds)), scouts.pick(onward >= 0)]
+            references[rounds] = onward[np.arange(len(rounds)), scouts.pick(onward != NOWHERE)]
         # Before a round's last card, most nodes merge: only the few ways that it can end still part the cards.
-        if len(going_on := np.flatnonzero(references[rounds] >> POOL_SHIFT > 0)):
-            width = 1 + np.count_nonzero(np.diff(np.sort(kinds[going_on[:100]])), axis=1).mean()
-            node_edges += nodes * len(going_on) / len(rounds) * (width + limits.EDGES_A_NODE)
+        if (going_on := references[rounds] >> POOL_SHIFT > 0).any():
+            width = np.mean([len(set(line)) for line in kinds[going_on][:100].tolist()])
+            node_edges += nodes * going_on.mean() * (width + limits.EDGES_A_NODE)
         if edges > _QUICK and node_edges > limits.node_edges(seconds):
             raise _too_many(pool, states, nodes)
 

@@ -16,7 +16,7 @@ MOST_STOPS = 100  # cards and moves through which the rounds are followed
 
 
 class Scouts:
-    """The rounds' decks. They are always dealt alike, so a game is always judged alike."""
+    """Those rounds, as far as their cards go. The seed is fixed, so that a game is always judged alike."""
 
     def __init__(self, deck: Deck, classes: Classes, rounds: int) -> None:
         self._dice, self.faces = np.random.default_rng(0), classes.faces
@@ -26,7 +26,7 @@ class Scouts:
     def pick(self, weights: NDArray[Any]) -> Numbers:
         """For each line, a column, with chances in proportion to the weights."""
         sums = weights.cumsum(axis=1, dtype=np.int32)
-        return np.asarray((sums > self._dice.integers(sums[:, -1:])).argmax(axis=1))
+        return np.asarray((sums > self._dice.integers(sums[:, -1:].clip(1))).argmax(axis=1))
 
     def deal(self, rounds: Numbers) -> Numbers:
         """A face for each. As in Pólya's urn, a card draws its like, which spreads rounds evenly over the sets."""
@@ -37,7 +37,7 @@ class Scouts:
 
     def cards_gone(self, rounds: Numbers, labels: NDArray[np.integer]) -> Numbers:
         """A hash of the cards that each has taken, where `labels[round]` says which of `faces` are alike."""
-        return np.einsum("ij,ij->i", mixed(labels), self._gone[rounds])  # type: ignore[no-any-return]
+        return np.asarray(np.einsum("ij,ij->i", mixed(labels), self._gone[rounds]))
 
 
 def mixed(numbers: NDArray[np.integer]) -> Numbers:
