@@ -34,6 +34,7 @@ class Automaton:
     steps: NDArray[np.int8]  # [state]: for a decision, the index of its step
     piles: NDArray[np.int8]  # [state]: for a card, the index of the pile that it goes to
     decides: NDArray[np.bool_]  # [state]: whether it is a decision, or can lead to one
+    heights: NDArray[np.int32]  # [state]: the most cards and moves that can follow
     first: Numbers  # [state]: where its part of `onward` starts; the next state's start is its end
     onward: NDArray[np.int32]  # the state after each class of card, or after each of the step's moves, or NOWHERE
     # A state's classes are all that it, and any state after it, tell apart: so a round's only ever get coarser.
@@ -81,7 +82,7 @@ class _Merger:
         self._merged = np.full(self._offsets[-1] + 1, NOWHERE, np.int32)
         self._merged[: len(ends)] = ends
         self._decides, self._sorting = np.zeros(len(self._merged), np.bool_), np.zeros(len(self._merged), np.int32)
-        self._sortings = Sortings(deck)
+        self._sortings, self._heights = Sortings(deck), np.zeros(len(self._merged), np.int32)
         self._blocks = [_Block(ENDING, np.zeros(len(numbers), np.int64), np.zeros(0, np.int32))]
         # The distinct rows met in each stage and pile, over all its laps, and the state that each row became.
         self._met: dict[tuple[int, str], tuple[Numbering, Numbers]] = {}
@@ -100,6 +101,7 @@ class _Merger:
             steps=np.repeat([block.step for block in blocks], sizes).astype(np.int8),
             piles=np.repeat([block.pile for block in blocks], sizes).astype(np.int8),
             decides=self._decides[:count].copy(),
+            heights=self._heights[:count].copy(),
             first=np.append(0, np.cumsum(np.concatenate([block.widths for block in blocks]))),
             onward=np.concatenate([block.onward for block in blocks]),
             sorting=self._sorting[:count].copy(),
@@ -139,6 +141,7 @@ class _Merger:
         program, states = self._explored.shared.program, self._count + np.arange(len(onward))
         by_face = onward[:, (pool.classes or Classes(self._deck)).of_face]  # a decision tells no cards apart
         self._sorting[states] = self._sortings.finest(by_face, self._sorting[onward])
+        self._heights[states] = 1 + self._heights[onward].max(axis=1)
         self._count += len(states)
         if pool.classes:
             self._decides[states] = self._decides[onward].any(axis=1)

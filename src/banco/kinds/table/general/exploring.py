@@ -72,7 +72,7 @@ def _scout(explorer: Explorer, seconds: float) -> None:
         if (edges := edges + found * pool.width) > limits.state_edges(seconds):
             raise _too_many(pool, states, found)
         if pool.classes:
-            references[rounds] = explorer.after_cards(states, pool.point, scouts.deal(rounds))
+            references[rounds] = explorer.after_cards(states, pool.point, scouts.faces[scouts.deal(rounds)])
         else:
             onward = explorer.after_moves(states, pool.point)
             references[rounds] = onward[np.arange(len(rounds)), scouts.pick(onward != NOWHERE)]

@@ -17,11 +17,13 @@ from banco.kinds.table.general.automaton import CARD, ENDING, Automaton
 from banco.kinds.table.general.explorer import NOWHERE
 from banco.kinds.table.general.limits import EDGES_A_NODE, TooLarge
 from banco.kinds.table.general.numbering import Numbering, Numbers, Slots, number_of
-from banco.kinds.table.general.scouting import MOST_STOPS, Scouts, situations
+from banco.kinds.table.general.scouting import MOST_STOPS, Scouts, Weights, situations
 
 _FIRST_CHUNK, _EDGES_A_CHUNK = 2**11, 2**18
+_BITS_AN_EDGE = 36  # of a node's value and its count, which take as much memory as an edge
 _UNSCOUTED = 3_000_000  # edges. Scouts go out after these, and more of them once the work has grown fourfold.
 _EDGES_A_SCOUT = 8  # for each class, so that they add only a little to the work
+_LEANING = 1.2  # of scouts, for each card or move more; with this they find the most nodes in blackjack and its like
 STATE_SHIFT = 16  # a node's first word is its state shifted by this, plus the number of cards gone
 
 Nodes = NDArray[np.int32]
@@ -57,6 +59,8 @@ class Packing(NamedTuple):
 def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
     """Raises TooLarge. A round takes no more than `most_cards`."""
     packing, allowed, unscouted = _packing(automaton, most_cards), limits.node_edges(seconds), _UNSCOUTED
+    longest = min(int(automaton.heights[automaton.root]), most_cards, automaton.deck.size)
+    a_node = EDGES_A_NODE + math.perm(automaton.deck.size, longest).bit_length() // _BITS_AN_EDGE
     widths, nodes = np.diff(automaton.first), Numbering(1 + int(packing.words.max()))
     nodes.numbers(np.array([[automaton.root << STATE_SHIFT, *[0] * int(packing.words.max())]]))
     rules = automaton.waits, automaton.sorting, automaton.labels, automaton.first, automaton.onward
@@ -75,11 +79,11 @@ def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
             children.append(some_children[:made])
             cards.append(some_cards[:made])
             edges += made
-            work += int((widths[nodes.rows[known:, 0] >> STATE_SHIFT] + EDGES_A_NODE).sum())
+            work += int((widths[nodes.rows[known:, 0] >> STATE_SHIFT] + a_node).sum())
             if work > allowed:
                 raise _too_large(automaton, int(nodes.rows[-1, 0]) % (1 << STATE_SHIFT), nodes.count)
             if unscouted < work < allowed / 8 < math.inf:
-                _scout(automaton, work // (_EDGES_A_SCOUT * len(automaton.classes)), allowed)
+                _scout(automaton, work // (_EDGES_A_SCOUT * len(automaton.classes)), a_node, allowed)
                 unscouted = 4 * work
             advance(1)
     states, gone = (nodes.rows[:, 0] >> STATE_SHIFT).astype(np.int32), nodes.rows[:, 0].astype(np.int16)
@@ -88,30 +92,40 @@ def build_graph(automaton: Automaton, most_cards: int, seconds: float) -> Graph:
     return Graph(automaton, states, gone, first, np.concatenate(children), np.concatenate(cards))
 
 
-def _scout(automaton: Automaton, many: int, allowed: float) -> None:
-    """Raises TooLarge if the nodes will be too many."""
-    scouts = Scouts(automaton.deck, automaton.classes, many)
-    rounds, states, cards = np.arange(many), np.full(many, automaton.root), np.zeros(many, np.int64)
+def _scout(automaton: Automaton, many: int, a_node: int, allowed: float) -> None:
+    """Raises TooLarge if the nodes will be too many. Each costs its edges, and `a_node` more."""
+    scouts, rounds, states = (
+        Scouts(automaton.deck, automaton.classes, many),
+        np.arange(many),
+        np.full(many, automaton.root),
+    )
     work = ways = 0
     for _ in range(MOST_STOPS):
         progress.check()
+        widths = automaton.first[states + 1] - automaton.first[states]
+        kinds = automaton.columns(states[:, None], scouts.faces)
+        found = situations(scouts.cards_gone(rounds, kinds) + states, states)
+        work, ways = work + found * (widths.mean() + a_node), ways + found
+        if work > allowed:
+            raise _too_large(automaton, scouts.most_dealt, ways)
+        dealing = automaton.waits[states] == CARD
+        after = automaton.onward[automaton.first[states[dealing], None] + kinds[dealing]]
+        states[dealing] = after[np.arange(len(after)), scouts.deal(rounds[dealing], _likings(automaton, after))]
+        if not dealing.all():
+            moves = np.minimum(np.arange(widths[~dealing].max()), widths[~dealing, None] - 1)
+            after = automaton.onward[automaton.first[states[~dealing], None] + moves]
+            states[~dealing] = after[np.arange(len(after)), scouts.pick(_likings(automaton, after))]
         going_on = automaton.waits[states] != ENDING
         if not going_on.any():
-            break
+            return
         rounds, states = rounds[going_on], states[going_on]
-        widths, dealing = automaton.first[states + 1] - automaton.first[states], automaton.waits[states] == CARD
-        nodes = scouts.cards_gone(rounds, automaton.columns(states[:, None], scouts.faces)) + states
-        work += (found := situations(nodes, states)) * (widths.mean() + EDGES_A_NODE)
-        ways += found
-        if work > allowed:
-            raise _too_large(automaton, int(cards.max()), ways)
-        edges = automaton.first[states]
-        edges[dealing] += automaton.columns(states[dealing], scouts.deal(rounds[dealing]))
-        if not dealing.all():
-            moves = np.minimum(np.arange(widths[~dealing].max()), widths[~dealing, None] - 1) + edges[~dealing, None]
-            edges[~dealing] = moves[np.arange(len(moves)), scouts.pick(automaton.onward[moves] != NOWHERE)]
-        states = automaton.onward[edges]
-        cards[rounds[dealing]] += 1
+
+
+def _likings(automaton: Automaton, after: Nodes) -> Weights:
+    """Long rounds are rare and have most of the nodes, so scouts lean to the states from which more can follow."""
+    heights = automaton.heights[after]
+    shortfall = np.minimum(heights.max(axis=1, keepdims=True) - heights, 20).astype(np.float32)
+    return np.where(after == NOWHERE, 0, _LEANING**-shortfall)
 
 
 def _too_large(automaton: Automaton, cards: int, ways: int) -> TooLarge:

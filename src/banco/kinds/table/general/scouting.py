@@ -14,6 +14,8 @@ from banco.kinds.table.general.numbering import Numbers
 
 MOST_STOPS = 100  # cards and moves through which the rounds are followed
 
+Weights = NDArray[Any]
+
 
 class Scouts:
     """Those rounds, as far as their cards go. The seed is fixed, so that a game is always judged alike."""
@@ -23,17 +25,25 @@ class Scouts:
         self._counts = np.bincount(classes.of_face, deck.counts).astype(np.int16)
         self._gone = np.zeros((rounds, len(classes)), np.int16)
 
-    def pick(self, weights: NDArray[Any]) -> Numbers:
-        """For each line, a column, with chances in proportion to the weights."""
-        sums = weights.cumsum(axis=1, dtype=np.int32)
-        return np.asarray((sums > self._dice.integers(sums[:, -1:].clip(1))).argmax(axis=1))
+    @property
+    def most_dealt(self) -> int:
+        return int(self._gone.sum(axis=1).max())
 
-    def deal(self, rounds: Numbers) -> Numbers:
-        """A face for each. As in Pólya's urn, a card draws its like, which spreads rounds evenly over the sets."""
+    def pick(self, weights: Weights) -> Numbers:
+        """For each line, a column, with chances in proportion to the weights."""
+        sums = weights.cumsum(axis=1, dtype=np.float32)
+        shares = 1 - self._dice.random((len(sums), 1), np.float32)  # never 0, so no column of weight 0 is picked
+        return np.asarray((sums >= shares * sums[:, -1:]).argmax(axis=1))
+
+    def deal(self, rounds: Numbers, likings: Weights | int = 1) -> Numbers:
+        """For each, the place of a card in `faces`.
+
+        As in Pólya's urn a card draws its like, which spreads the rounds evenly over all sets of cards.
+        """
         gone = self._gone[rounds]
-        kinds = self.pick(np.where(gone < self._counts, gone + 1, 0))
+        kinds = self.pick(np.where(gone < self._counts, (gone + 1) * likings, 0))
         self._gone[rounds, kinds] += 1
-        return self.faces[kinds]
+        return kinds
 
     def cards_gone(self, rounds: Numbers, labels: NDArray[np.integer]) -> Numbers:
         """A hash of the cards that each has taken, where `labels[round]` says which of `faces` are alike."""
