@@ -17,13 +17,13 @@ from banco.kinds.table.general.limits import TooLarge
 from banco.kinds.table.parts import carried_over, cut_down, placed_game
 from banco.kinds.table.pays import wager_pays
 from banco.kinds.table.position import Position
+from banco.kinds.table.rating import AnySizeScoring
 from banco.kinds.table.reading.game import read_table
 from banco.kinds.table.reading.lengths import check_lengths
 from banco.kinds.table.reading.schema import TableKeys
 from banco.kinds.table.reading.wagers import pay_edits
 from banco.kinds.table.round import play_round
 from banco.kinds.table.rules import Move, TableRules, Wager
-from banco.kinds.table.scoring import AnySizeScoring
 from banco.kinds.table.situations import at_decision
 from banco.playing.match import PlayRound
 from banco.playing.shuffles import Pile
