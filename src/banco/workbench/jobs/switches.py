@@ -1,8 +1,9 @@
 """A game's house rules and its meter as controls, so that one can be changed without knowing its key."""
 
 from collections.abc import Iterable, Iterator
+from typing import Annotated, Literal, get_args, get_origin
 
-from msgspec import NODEFAULT, inspect, structs
+from msgspec import NODEFAULT, structs
 
 from banco.amounts import written
 from banco.kinds.base import Kind
@@ -28,7 +29,7 @@ def switches(kind: Kind) -> Iterator[View]:
                 pays = {row["name"]: row["pays"] for row in value if isinstance(row, dict) and "pays" in row}
                 yield from (_switch(f"{PAYS}{row}", f"{row} pays", pay) for row, pay in pays.items())
             elif field.default_factory is NODEFAULT and not isinstance(value, dict):
-                switch = _switch(prefix + name, name.replace("_", " "), value, _choices(inspect.type_info(field.type)))
+                switch = _switch(prefix + name, name.replace("_", " "), value, _choices(field.type))
                 yield switch | {"optional": field.default is False}  # such a rule is off while its field is empty
 
 
@@ -37,15 +38,12 @@ def _switch(key: str, label: str, value: object, choices: Iterable[object] = ())
     return {"key": key, "label": harmless(label), "value": _typed(value), "choices": list(map(_typed, choices))}
 
 
-def _choices(type_info: inspect.Type) -> tuple[object, ...]:
-    match type_info:
-        case inspect.Metadata(inner):
-            return _choices(inner)
-        case inspect.BoolType():
-            return True, False
-        case inspect.LiteralType(values):
-            return values
-    return ()
+def _choices(annotation: object) -> tuple[object, ...]:
+    if get_origin(annotation) is Annotated:
+        return _choices(get_args(annotation)[0])
+    if annotation is bool:
+        return True, False
+    return get_args(annotation) if get_origin(annotation) is Literal else ()
 
 
 def _typed(value: object) -> str:
