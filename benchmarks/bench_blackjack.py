@@ -9,12 +9,13 @@ import time
 from functools import partial
 from pathlib import Path
 
-from harness import Figure, baseline, command, in_turns, one_core, scratch, seconds, timed
+from bench_dealing import simulation
+from harness import Figure, baseline, command, dealing_beside_baseline, in_turns, one_core, scratch, timed
 
 import banco
 from banco.kinds.blackjack.exact import bank, splits
 
-ROUNDS = 10**8
+ROUNDS = 5 * 10**7
 # A stand-in for twice Farmer's speed: on an Ice Lake core, half his time was that of this many baseline rounds.
 STAND_IN_ROUNDS = 18e6
 
@@ -40,12 +41,6 @@ def farmer(program):
     return took
 
 
-def rate(game):
-    """Rounds a second on one worker. The time for a single round is the set-up, and is left out."""
-    full, set_up = (seconds(lambda n=n: banco.simulate(game, rounds=n, seed=1, workers=1), 2) for n in (ROUNDS, 1))
-    return ROUNDS / (full - set_up)
-
-
 def run():
     skat, program = baseline("skat"), os.environ.get("BANCO_FARMER")
     with one_core():
@@ -64,9 +59,7 @@ def run():
         ("a cut card at 75%", "blackjack", 0.75),
         ("Spanish 21's rules", "spanish-21", 0),
     ):
-        rounds = rate(banco.load_game(name, {"rules.penetration": penetration}))
-        detail = f"{rounds / 1e6:.0f}M against {skat / 1e6:.0f}M rounds/s"
-        target = 0.25 if name == "blackjack" else None
-        yield Figure(f"Simulation with {label}", rounds / skat, "× `baseline skat`", at_least=target, detail=detail)
+        deal = simulation(banco.load_game(name, {"rules.penetration": penetration}))
+        yield dealing_beside_baseline(f"Simulation with {label}", deal, ROUNDS, 0.25 if name == "blackjack" else None)
     took, peak = command("advise", "blackjack", "8 8", "--up", "T")
     yield Figure("`advise`, whole command", took, "s", detail=f"{peak:.0f} MiB")

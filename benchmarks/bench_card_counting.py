@@ -1,6 +1,8 @@
 """Counted shoes beside the C baseline, and the time that effects and indices take."""
 
-from harness import Figure, baseline, command, seconds
+from functools import partial
+
+from harness import Figure, command, dealing_beside_baseline
 
 import banco
 
@@ -13,25 +15,15 @@ RUNS = {
 }
 
 
-def rate(game, flags):
-    """Rounds a second on one worker. The time for a single round is the set-up, and is left out."""
-    full, set_up = (
-        seconds(lambda n=n: banco.count(game, rounds=n, seed=1, workers=1, **flags), 2) for n in (ROUNDS, 1)
-    )
-    return ROUNDS / (full - set_up)
-
-
 def best_of_three(*arguments):
     """The first run may have to compile."""
     return min(command(*arguments) for _ in range(3))
 
 
 def run():
-    skat = baseline("skat")
     for label, (game, flags) in RUNS.items():
-        rounds, target = rate(game, flags), None if game == "lucky-lucky" else 0.2
-        detail = f"{rounds / 1e6:.0f}M against {skat / 1e6:.0f}M rounds/s"
-        yield Figure(f"{label}, one worker", rounds / skat, "× `baseline skat`", at_least=target, detail=detail)
+        count = partial(banco.count, game, seed=1, workers=1, **flags)
+        yield dealing_beside_baseline(f"{label}, one worker", count, ROUNDS, None if game == "lucky-lucky" else 0.2)
     for limit, line in (
         (3, "effects blackjack"),
         (3, "effects baccarat --wager banker"),

@@ -2,32 +2,29 @@
 
 from functools import partial
 
-from harness import Figure, bare_python, baseline, command, seconds
+from harness import Figure, bare_python, baseline, command, dealing_beside_baseline, millions, seconds
 
 import banco
 
 MATCHES = [("skat-poker", 50, 200, 10**6), ("skat-poker", 3, 20, 10**7), ("pair-plus", 3, 3, 5 * 10**7)]
 
 
+def simulation(game, workers=1):
+    return partial(banco.simulate, game, seed=1, workers=workers)
+
+
 def rate(game, rounds, workers=1):
     """Rounds a second. A run of one round is the set-up, which the C program leaves out too."""
-    run = partial(banco.simulate, game, seed=1, workers=workers)
+    run = simulation(game, workers)
     return rounds / (seconds(partial(run, rounds=rounds)) - seconds(partial(run, rounds=1)))
 
 
-def millions(*rates):
-    return " against ".join(f"{one / 1e6:.0f}M" for one in rates) + " rounds/s"
-
-
 def run():
-    skat, c = rate("skat-poker", 5e8), baseline("skat")
-    yield Figure("Skat poker, one worker", skat / c, "× `baseline skat`", at_least=1.5, detail=millions(skat, c))
-    two = rate("skat-poker", 1e9, workers=2)
-    yield Figure("Skat poker, two workers", two / skat, "× one", at_least=1.8, detail=millions(two))
-    seven, c7 = rate(banco.load_game("poker", {"cards": 7}), 2e8), baseline("seven")
-    yield Figure(
-        "Seven-card poker, one worker", seven / c7, "× `baseline seven`", at_least=1.5, detail=millions(seven, c7)
-    )
+    yield dealing_beside_baseline("Skat poker, one worker", simulation("skat-poker"), 5e8, 1.5)
+    one, two = rate("skat-poker", 5e8), rate("skat-poker", 1e9, workers=2)
+    yield Figure("Skat poker, two workers", two / one, "× one", at_least=1.8, detail=millions(two))
+    sevens = simulation(banco.load_game("poker", {"cards": 7}))
+    yield dealing_beside_baseline("Seven-card poker, one worker", sevens, 2e8, 1.5, "seven")
 
     for name, player, bank, matches in MATCHES:
         play = partial(banco.simulate, name, player=player, bank=bank, seed=1, workers=1)
@@ -42,7 +39,7 @@ def run():
         "13-card poker from eight decks, too large for a table": ("poker", {"cards": 13, "deck.copies": 8}),
     }
     for what, game in others.items():
-        found = dealer_rate(banco.load_game(*game))
+        found, c = dealer_rate(banco.load_game(*game)), baseline("skat")
         least = 0.25 if what == "Poker showdown" else None
         yield Figure(what, found / c, "× `baseline skat`", at_least=least, detail=f"{found / 1e6:.2g}M rounds/s")
 

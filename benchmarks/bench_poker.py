@@ -6,8 +6,7 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
-from bench_dealing import millions
-from harness import HERE, Figure, baseline, command, in_turns, one_core, scratch, seconds, timed
+from harness import HERE, Figure, command, dealing_beside_baseline, in_turns, one_core, scratch, seconds, timed
 
 import banco
 from banco.kinds import kind_of
@@ -19,7 +18,7 @@ from banco.store import tables
 LARGE = ("ultimate-texas-holdem", "casino-holdem", "caribbean-stud", "four-card-poker")
 SMALL = ("three-card-poker", "let-it-ride", "mississippi-stud")
 DEALT = {"ultimate-texas-holdem": 0.1, "three-card-poker": 0.3, "mississippi-stud": None, "caribbean-stud": None}
-ROUNDS = 2**23
+ROUNDS = 2**24
 
 
 def baseline_holdem():
@@ -35,9 +34,8 @@ def solve_afresh(name):
         banco.odds(name)
 
 
-def dealing_rate(name):
-    dealer = kind_of(banco.load_game(name)).dealer()
-    return ROUNDS / seconds(lambda: sum(map(len, dealer.deal(generator.start(1, 0), ROUNDS, line_counts(dealer)))))
+def deal(dealer, rounds):
+    return sum(map(len, dealer.deal(generator.start(1, 0), rounds, line_counts(dealer))))
 
 
 def run():
@@ -56,10 +54,9 @@ def run():
         took = together[name]
         yield Figure(f"Odds of {name}, all cores", alone[name] / took, "× one", at_least=1.7, detail=f"{took:.1f} s")
 
-    skat = baseline("skat")
     for name, least in DEALT.items():
-        found = dealing_rate(name)
-        yield Figure(f"Dealing {name}", found / skat, "× `baseline skat`", at_least=least, detail=millions(found, skat))
+        dealer = kind_of(banco.load_game(name)).dealer()
+        yield dealing_beside_baseline(f"Dealing {name}", partial(deal, dealer), ROUNDS, least)
 
     with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=f"{scratch().name}/poker"):  # an empty cache folder
         peaks = {name: command("odds", name)[1] for name in LARGE}

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bench_dealing import millions, rate
-from harness import HERE, Figure, baseline, command, one_core, seconds
+from bench_dealing import simulation
+from harness import HERE, Figure, baseline, command, dealing_beside_baseline, one_core, seconds
 
 import banco
 from banco.store import tables
@@ -29,8 +29,7 @@ def run():
 
     dealt = [("baccarat", "baccarat", 1e8, 0.3), *((name, name, 5e7, None) for name in OTHERS)]
     for name, game, rounds, least in [*dealt, ("a game too large for a table", SECOND_CHANCE, 1e7, None)]:
-        found = rate(game, rounds)
-        yield Figure(f"Dealing {name}", found / c, "× `baseline skat`", at_least=least, detail=millions(found, c))
+        yield dealing_beside_baseline(f"Dealing {name}", simulation(game), rounds, least)
 
     peaks = {name: command("odds", name)[1] for name in ("baccarat", *OTHERS)}
     peaks["simulate baccarat"] = command("simulate", "baccarat", "--rounds", "1e8", "--workers", "1")[1]

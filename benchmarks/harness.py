@@ -7,10 +7,11 @@ import tempfile
 import time
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 HERE = Path(__file__).parent
+BASELINE_ROUNDS = 10**8
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,29 @@ def scratch():
     return tempfile.TemporaryDirectory()
 
 
-@cache
 def baseline(game):
     """Rounds a second of the hand-written C, for "skat" or "seven": the best of three runs."""
+    return BASELINE_ROUNDS / min(_baseline_seconds(game) for _ in range(3))
+
+
+def dealing_beside_baseline(what, deal, rounds, at_least=None, game="skat"):
+    """The rate of `deal(rounds=…)`, in turns with the C program. One round is the set-up, which C leaves out too."""
+    deal(rounds=1)
+    ours = (partial(timed, partial(deal, rounds=some)) for some in (rounds, 1))
+    full, set_up, theirs = in_turns(4, *ours, partial(_baseline_seconds, game))
+    rates = rounds / (full - set_up), BASELINE_ROUNDS / theirs
+    return Figure(what, rates[0] / rates[1], f"× `baseline {game}`", at_least=at_least, detail=millions(*rates))
+
+
+def millions(*rates):
+    return " against ".join(f"{one / 1e6:.0f}M" for one in rates) + " rounds/s"
+
+
+def _baseline_seconds(game):
     program = Path(scratch().name) / "baseline"
     if not program.exists():
         subprocess.run(["cc", "-O3", "-march=native", HERE / "baseline.c", "-o", program], check=True)
-    return max(float(subprocess.check_output([program, game, "1e8"]).split()[-1]) for _ in range(3))
+    return BASELINE_ROUNDS / float(subprocess.check_output([program, game, str(BASELINE_ROUNDS)]).split()[-1])
 
 
 def seconds(work, repeats=3):
