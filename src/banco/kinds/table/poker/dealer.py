@@ -46,10 +46,11 @@ class PokerDealer(TableDealer):
         self._places = {look: [place for place, lot in enumerate(dealt) if lot in look.lots] for look in looks.each}
         stands_for = faces[:, None] == np.arange(len(rules.deck.counts))
         self._scales, self._coder = {look: look.gauge.scale(stands_for) for look in looks.each}, Coder(looks)
-        short = (
-            look for look, places in self._places.items() if 1 < len(faces) ** len(places) <= short_hands.MOST_HANDS
-        )
-        self._short = {look: self._every_level(look) for look in short}
+        self._short = {
+            look: short_hands.table(rules.deck, len(places), partial(self._rate, look))
+            for look, places in self._places.items()
+            if short_hands.fit(rules.deck, len(places))
+        }
         self._player, self._states = None, [State((), folded=False)]
         if rules.moves:
             if not isinstance(best := solution(), PokerSolution):
@@ -78,16 +79,12 @@ class PokerDealer(TableDealer):
             codes += self._player.play(cards[self._shown])
         return book.enter(codes, void, wanted, partial(self._net, levels))
 
-    def _every_level(self, look: Look) -> Levels:
-        hands, real = short_hands.every_order(self.rules.deck, len(self._places[look]))
-        levels = np.zeros(len(real), np.uint32)
-        levels[real] = self._scales[look].levels(hands.compress(real, axis=1))
-        return levels
-
     def _levels(self, look: Look, cards: Cards) -> Levels:
         if look in self._short:
             return short_hands.look_up(self._short[look], self.rules.deck.size, cards, np.array(self._places[look]))
-        hands = cards[self._places[look]]
+        return self._rate(look, cards[self._places[look]])
+
+    def _rate(self, look: Look, hands: Cards) -> Levels:
         lanes.sort(hands)
         return self._scales[look].levels(hands)
 

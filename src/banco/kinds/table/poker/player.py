@@ -7,6 +7,7 @@ from numba import uint64 as u64
 from numpy.typing import NDArray
 
 from banco.jit import kernel
+from banco.kinds.table.poker import short_hands
 from banco.kinds.table.poker.finder import Finder, Trail
 from banco.kinds.table.poker.orbits import Numbers
 from banco.kinds.table.poker.solution import PokerSolution
@@ -40,13 +41,15 @@ class BestPlayer:
             self._turns.insert(0, _Turn(fork.depth, np.concatenate(afters), starts, strides, ends))
             ends = np.array([ends[after[0]] if len(after) == 1 else _OPEN for after in afters])
         self._finder = Finder(solution.layers, faces, {turn.depth for turn in self._turns})
+        self._deck, few = solution.deck, (turn.depth for turn in self._turns)
+        self._short = {depth: self._every_situation(depth) for depth in few if short_hands.fit(self._deck, depth)}
 
     def play(self, shown: Cards) -> States:
         """The state that each round ends in, from `shown[place, round]`, its face-up cards."""
         trail, rounds = Trail(shown), np.arange(shown.shape[1])
         states, ends = np.zeros(len(rounds), np.uint16), np.empty(len(rounds), np.uint16)
         for turn in self._turns:
-            _take_turn(turn, self._finder.situations(trail, turn.depth), states)
+            _take_turn(turn, self._situations(trail, turn.depth), states)
             if len(rounds) == len(ends) and turn is self._turns[-1]:
                 return states
             going = _retire(turn.ends, states, rounds, ends)
@@ -54,6 +57,14 @@ class BestPlayer:
                 trail.keep(going)
                 states, rounds = states.take(going), rounds.take(going)
         return ends
+
+    def _every_situation(self, depth: int) -> NDArray[np.uint32]:
+        return short_hands.table(self._deck, depth, lambda cards: self._finder.situations(Trail(cards), depth))
+
+    def _situations(self, trail: Trail, depth: int) -> Numbers:
+        if depth in self._short:
+            return short_hands.look_up(self._short[depth], self._deck.size, trail.cards, np.arange(depth)).astype(int)
+        return self._finder.situations(trail, depth)
 
 
 @kernel

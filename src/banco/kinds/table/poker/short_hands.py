@@ -1,4 +1,7 @@
-"""Hands of so few cards that one table holds the level of each, in any order. They need no sorting and one look-up."""
+"""Hands of so few cards that one table has an entry for each, in any order. They need no sorting and one look-up."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numba import uint16 as u16
@@ -7,24 +10,30 @@ from numpy.typing import NDArray
 
 from banco.cards.deck import Deck
 from banco.jit import kernel
-from banco.ranking.scale import Cards, Levels
+from banco.ranking.scale import Cards
 
 MOST_HANDS = 2**18  # enough for three cards of 52
 
 
-def every_order(deck: Deck, cards: int) -> tuple[Cards, NDArray[np.bool_]]:
-    """`hands[place, number]` in ascending order, for each number of `cards` digits; and which the deck can deal.
+def fit(deck: Deck, cards: int) -> bool:
+    return 1 < int(deck.size**cards) <= MOST_HANDS
+
+
+def table(deck: Deck, cards: int, read: Callable[[Cards], NDArray[np.integer[Any]]]) -> NDArray[np.uint32]:
+    """For `look_up`: what `read` makes of `hands[place, hand]`, for every hand that the deck can deal, in every order.
 
     A card may come as often as its face has copies, since a counted shoe writes all those as the first of them.
     """
-    hands = np.sort(np.indices([deck.size] * cards, np.int16).reshape(cards, -1), axis=0)
-    faces = np.take(deck.pile(), hands)
-    return hands, ((faces == faces[:, None]).sum(axis=0) <= np.take(deck.counts, faces)).all(axis=0)
+    hands = np.indices([deck.size] * cards, np.int16).reshape(cards, -1)
+    faces, found = np.take(deck.pile(), hands), np.zeros(hands.shape[1], np.uint32)
+    real = ((faces == faces[:, None]).sum(axis=0) <= np.take(deck.counts, faces)).all(axis=0)
+    found[real] = read(hands.compress(real, axis=1))
+    return found
 
 
 @kernel
-def look_up(table: Levels, deck_size: int, cards: Cards, places: NDArray[np.intp]) -> Levels:
-    """The level of each round's hand, which is `cards[place, round]` at these `places`.
+def look_up(entries: NDArray[np.uint32], deck_size: int, cards: Cards, places: NDArray[np.intp]) -> NDArray[np.uint32]:
+    """The entry of each round's hand, which is `cards[place, round]` at these `places`.
 
     Its cards are the digits of its number: in a deck of 52, the cards 3 and 10 are entry 3 × 52 + 10.
     """
@@ -33,5 +42,5 @@ def look_up(table: Levels, deck_size: int, cards: Cards, places: NDArray[np.intp
         for lane in range(len(found)):
             found[lane] = u32(found[lane] * u32(deck_size) + u16(cards[place, lane]))
     for lane in range(len(found)):
-        found[lane] = table[found[lane]]
+        found[lane] = entries[found[lane]]
     return found
