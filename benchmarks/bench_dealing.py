@@ -41,7 +41,7 @@ def run():
     for what, game in others.items():
         found, c = dealer_rate(banco.load_game(*game)), baseline("skat")
         least = 0.25 if what == "Poker showdown" else None
-        yield Figure(what, found / c, "× `baseline skat`", at_least=least, detail=f"{found / 1e6:.2g}M rounds/s")
+        yield Figure(what, found / c, "× `baseline skat`", at_least=least, detail=f"{found / 1e6:.3g}M rounds/s")
 
     for rounds in ("1e7", "1e10"):
         yield Figure(
