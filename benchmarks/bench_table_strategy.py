@@ -1,9 +1,9 @@
 """How short the lists for table games are, how near they come to best play, and how long they take to find."""
 
-import time
+from functools import partial
 from unittest import mock
 
-from harness import Figure
+from harness import Figure, timed
 
 import banco
 from banco.kinds.table.strategy import answer
@@ -31,9 +31,7 @@ def afresh(name):
 
 def run():
     for name, target in TARGETS.items():
-        found, began = afresh(name), time.perf_counter()
-        afresh(name)
-        took = time.perf_counter() - began
+        found, took = afresh(name), timed(partial(afresh, name))
         what, cost = found.game.name, 100 * float(found.best_ev_exact - found.ev_exact)
         lengths = [len(chart.lines) for chart in found.chart if not chart.grid]
         detail = f"found in {took:.1f} s"

@@ -40,9 +40,9 @@ class BestPlayer:
             starts, strides = sizes.cumsum() - sizes, np.sign(sizes - 1)
             self._turns.insert(0, _Turn(fork.depth, np.concatenate(afters), starts, strides, ends))
             ends = np.array([ends[after[0]] if len(after) == 1 else _OPEN for after in afters])
-        self._finder = Finder(solution.layers, faces, {turn.depth for turn in self._turns})
-        self._deck, few = solution.deck, (turn.depth for turn in self._turns)
-        self._short = {depth: self._every_situation(depth) for depth in few if short_hands.fit(self._deck, depth)}
+        depths = {turn.depth for turn in self._turns}
+        self._deck, self._finder = solution.deck, Finder(solution.layers, faces, depths)
+        self._short = {depth: self._every_situation(depth) for depth in depths if short_hands.fit(self._deck, depth)}
 
     def play(self, shown: Cards) -> States:
         """The state that each round ends in, from `shown[place, round]`, its face-up cards."""
