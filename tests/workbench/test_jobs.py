@@ -203,6 +203,18 @@ def test_a_hidden_card_never_reaches_the_page_before_its_time(server):
     assert server.answer("play", RAISE_OR_FOLD, moves=["raise"], **asked)["net"] == {"size": "2", "sign": -1}
 
 
+@pytest.mark.parametrize(
+    ("game", "top", "line"),
+    [
+        ("lucky-ladies", "Kh Qs 9c 5d", "player any 20, bank 14"),
+        ("lucky-ladies", "Qh Qh Ac Kd", "player queens of hearts, bank 21; queens of hearts and a natural"),
+        ("casino-war", "Kh 5s", "win"),
+    ],
+)
+def test_a_round_names_its_line_once(server, game, top, line):
+    assert server.answer("play", game, fields={"top": top}, dealt=1, moves=[])["line"] == line
+
+
 def test_each_of_several_hands_is_drawn(server):
     game = rules("jacks-or-better", ("hands = [", "plays = 3\nhands = ["))
     table = server.answer("play", game, fields={"top": "Ah Kh Qh Jh Th"}, dealt=1, moves=[])

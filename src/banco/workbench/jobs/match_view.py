@@ -109,9 +109,17 @@ def _ended(kind: Kind, played: Round) -> View:
     return {
         "piles": list(_piles(kind, played)),
         "wagers": [(harmless(name), figures.cash(won, play, signed=True).text) for name, won in wagers if won],
-        "line": harmless("; ".join(filter(None, [played.score, played.hand]))) if played.piles else "",
+        "line": harmless(_outcome(played)) if played.piles else "",
         "net": {"size": harmless(size), "sign": (played.net > 0) - (played.net < 0)},
     }
+
+
+def _outcome(played: Round) -> str:
+    """The score, then the line that settled the round, unless the score has already named it as a hand."""
+    if not played.score:
+        return played.hand
+    named = f" {played.hand}, " in f"{played.score}, "
+    return played.score if named or not played.hand else f"{played.score}; {played.hand}"
 
 
 def _piles(kind: Kind, played: Round) -> Iterator[View]:
